@@ -1,0 +1,12 @@
+/* mien, a blend-shape runtime: all of the core library. */
+#ifndef MIEN_MIEN_H
+#define MIEN_MIEN_H
+
+#include "mien/base.h"
+#include "mien/clip.h"
+#include "mien/deform.h"
+#include "mien/instance.h"
+#include "mien/mesh.h"
+#include "mien/model.h"
+
+#endif

@@ -1,0 +1,7 @@
+file(GLOB sources CONFIGURE_DEPENDS base/*.c mesh/*.c deform/*.c rig/*.c anim/*.c model/*.c)
+mien_add_library(mien SOURCES ${sources})
+if(NOT MSVC)
+  target_link_libraries(mien PUBLIC m)
+endif()
+
+mien_add_subfolders()

@@ -1,0 +1,39 @@
+/* A source from the inside: what readers fill, edits change and writers read. */
+#ifndef MIEN_SRC_IO_SOURCE_H
+#define MIEN_SRC_IO_SOURCE_H
+
+#include "base/arena.h"
+#include "mien/io.h"
+
+/* The JSON and buffers of the glTF file that a source came from, so that what mien does not
+ * understand can be written back. */
+typedef struct mien_gltf_document mien_gltf_document;
+
+/* Where an edited mesh's vertices came from, so that attributes kept only in the document follow.
+ */
+typedef struct mien_vertex_origins {
+    const uint32_t *vertices; /* for each vertex, its number in the file; NULL if unchanged */
+} mien_vertex_origins;
+
+/* Likewise for a group's targets, so that references kept only in the document follow. */
+typedef struct mien_target_origins {
+    const uint32_t
+        *targets; /* for each target, its number in the file or MIEN_NONE; NULL if unchanged */
+} mien_target_origins;
+
+/* Arrays may be shared or may point into the file's bytes, so an edit builds new ones in the arena
+ * and swaps them in once nothing more can fail. */
+struct mien_source {
+    mien_arena arena;
+    const char *name; /* for messages */
+    mien_model_desc desc;
+
+    mien_gltf_document *document;        /* NULL unless it was read from glTF */
+    mien_vertex_origins *vertex_origins; /* NULL, or one for each mesh */
+    mien_target_origins *target_origins; /* NULL, or one for each group */
+};
+
+/* An empty source, with `desc.host` set. */
+mien_source *mien_source_begin(const char *name, const mien_host *host, mien_error *error);
+
+#endif
