@@ -3,6 +3,7 @@
 #define MIEN_SRC_IO_SOURCE_H
 
 #include "base/arena.h"
+#include "io/file.h"
 #include "mien/io.h"
 
 /* The JSON and buffers of the glTF file that a source came from, so that what mien does not
@@ -26,14 +27,20 @@ typedef struct mien_target_origins {
 struct mien_source {
     mien_arena arena;
     const char *name; /* for messages */
+    mien_scope scope; /* the files that it may read */
     mien_model_desc desc;
 
-    mien_gltf_document *document;        /* NULL unless it was read from glTF */
+    mien_gltf_document *document; /* NULL unless it was read from glTF */
+    void (*release_document)(mien_gltf_document *document);
     mien_vertex_origins *vertex_origins; /* NULL, or one for each mesh */
     mien_target_origins *target_origins; /* NULL, or one for each group */
+
+    /* What every length has been multiplied by since it was read, for cameras and lights. */
+    float scale;
+    bool posed; /* a pose is baked in: it no longer has the file's targets, skins or clips */
 };
 
-/* An empty source, with `desc.host` set. */
+/* An empty source, with `desc.host` set and a scale of 1. */
 mien_source *mien_source_begin(const char *name, const mien_host *host, mien_error *error);
 
 #endif

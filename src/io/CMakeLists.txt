@@ -1,0 +1,14 @@
+if(NOT MIEN_IO)
+  return()
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
+find_library(MIEN_CSV_LIBRARY csv REQUIRED)
+find_library(MIEN_MESHOPT_LIBRARY meshoptimizer REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+set(links PkgConfig::JANSSON ${MIEN_CSV_LIBRARY} ${MIEN_MESHOPT_LIBRARY})
+
+mien_add_library(mien-io SOURCES ${sources} USES mien LINKS ${links})
+target_compile_definitions(mien-io PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)

@@ -1,0 +1,14 @@
+/* Parsing JSON. */
+#ifndef MIEN_SRC_IO_JSON_H
+#define MIEN_SRC_IO_JSON_H
+
+#include "io/file.h"
+
+#include <jansson.h>
+
+/* An object or array, for json_decref. `flags` are jansson's. The tree cannot come from the host's
+ * allocator, but one that would pass the memory limit is refused. Messages give the line. */
+json_t *mien_json_parse(mien_bytes text, size_t flags, const mien_limits *limits,
+                        mien_error *error);
+
+#endif
