@@ -1,0 +1,7 @@
+#include "cli/commands.h"
+
+const command *const all_commands[] = {
+    &info_command,
+    &pose_command,
+    NULL,
+};

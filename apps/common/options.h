@@ -1,0 +1,95 @@
+/* Commands and their options as tables, from which the parser, --help, the man page and shell
+ * completion all work. */
+#ifndef MIEN_APPS_COMMON_OPTIONS_H
+#define MIEN_APPS_COMMON_OPTIONS_H
+
+#include "mien/base.h"
+
+/* The parser refuses a value that is not of its option's kind, so commands need not. */
+typedef enum option_kind {
+    OPTION_FLAG,
+    OPTION_TEXT,
+    OPTION_FILE,
+    OPTION_FOLDER,
+    OPTION_CHOICE,       /* one of the words in `value`, as in "cpu|gl" */
+    OPTION_NUMBER,       /* finite, also as a float */
+    OPTION_NON_NEGATIVE, /* such a number, from 0 */
+    OPTION_POSITIVE,     /* such a number, above 0 */
+    OPTION_COUNT,        /* a whole number, from 1 */
+    OPTION_NUMBERS,      /* 0.5,-1,2 */
+    OPTION_SETTING       /* NAME=NUMBER */
+} option_kind;
+
+typedef struct option {
+    const char *name; /* without its dashes */
+    option_kind kind;
+    const char *value; /* what help calls the value; NULL for a flag */
+    const char *help;  /* a phrase in lower case, with no full stop */
+    char letter;       /* the short form, or 0 */
+    bool repeats;      /* otherwise giving it twice is a usage error */
+} option;
+
+typedef struct option_group {
+    const char *title; /* "Options", "Pose" */
+    const option *options;
+    size_t count;
+} option_group;
+
+#define OPTION_GROUP(title, array)                                                                 \
+    { title, array, sizeof(array) / sizeof((array)[0]) }
+
+typedef struct arguments arguments;
+
+/* Returns the exit status: 0, or what report_error or report_usage returned. */
+typedef int command_run(const arguments *given);
+
+enum { COMMAND_MAX_GROUPS = 8 };
+
+typedef struct command {
+    const char *name;
+    const char *usage;       /* what follows the name: "MODEL [--json]" */
+    const char *summary;     /* a phrase for the list of commands */
+    const char *description; /* sentences, which help wraps; '\n' parts paragraphs */
+    size_t min_operands, max_operands;
+    const option_group *groups[COMMAND_MAX_GROUPS];
+    command_run *run;
+} command;
+
+typedef struct argument {
+    const option *option;
+    const char *text; /* "" for a flag */
+} argument;
+
+struct arguments {
+    const command *command;
+    const char **operands;
+    size_t operand_count;
+    argument *options; /* in the order given */
+    size_t option_count;
+};
+
+/* Parses the words that follow the command's name, then runs it or prints its help. */
+int command_main(const command *which, int count, char **words);
+
+/* These take an option's name. One that the command lacks counts as not given. */
+bool argument_given(const arguments *given, const char *name);
+const char *argument_text(const arguments *given, const char *name); /* or NULL */
+double argument_number(const arguments *given, const char *name, double otherwise);
+size_t argument_count(const arguments *given, const char *name, size_t otherwise);
+
+/* The place of the chosen word in an OPTION_CHOICE's list; 0 if it was not given. */
+size_t argument_choice(const arguments *given, const char *name);
+
+/* Each use of an option that repeats, then NULL. Start with `*cursor` at 0. */
+const char *argument_next(const arguments *given, const char *name, size_t *cursor);
+
+/* Reads an OPTION_NUMBERS value and returns how many it has. `numbers` may be NULL. */
+size_t split_numbers(const char *text, float *numbers);
+
+/* Reads an OPTION_SETTING value and returns the length of its name. */
+size_t split_setting(const char *text, float *number);
+
+/* Whether a path ends in this extension (".glb"), in any letter case. */
+bool has_extension(const char *path, const char *extension);
+
+#endif

@@ -1,0 +1,23 @@
+/* Users' text on standard output. A failed write is found once the command has returned. */
+#ifndef MIEN_APPS_COMMON_PRINT_H
+#define MIEN_APPS_COMMON_PRINT_H
+
+#include <stddef.h>
+
+/* The terminal columns that print_text takes for this text. */
+size_t text_columns(const char *text);
+
+/* With control characters as '?', and padded with spaces to at least `columns`. */
+void print_text(const char *text, size_t columns);
+
+/* In quotes. Broken UTF-8 becomes U+FFFD. */
+void print_json_string(const char *text);
+
+/* "2.1 MB", "18 kB", "96 B". */
+typedef struct size_text {
+    char text[16];
+} size_text;
+
+size_text format_size(size_t bytes);
+
+#endif
