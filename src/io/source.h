@@ -34,6 +34,7 @@ struct mien_source {
     void (*release_document)(mien_gltf_document *document);
     mien_vertex_origins *vertex_origins; /* NULL, or one for each mesh */
     mien_target_origins *target_origins; /* NULL, or one for each group */
+    const uint32_t *group_origins; /* NULL, or for each group the file's mesh that it copies */
 
     /* What every length has been multiplied by since it was read, for cameras and lights. */
     float scale;
