@@ -31,6 +31,27 @@ MIEN_API bool mien_instance_set(mien_instance *instance, const char *name, float
 MIEN_API bool mien_instance_set_weights(mien_instance *instance, const float *weights, size_t count,
                                         mien_error *error);
 
+typedef struct mien_transform {
+    float translation[3], rotation[4], scale[3];
+} mien_transform;
+
+/* A node's local transform; the identity past the last node. */
+MIEN_API mien_transform mien_instance_node(const mien_instance *instance, uint32_t node);
+MIEN_API bool mien_instance_set_node(mien_instance *instance, uint32_t node,
+                                     const mien_transform *transform, mien_error *error);
+
+/* Places the whole model: 16 floats, or NULL for the identity. */
+MIEN_API bool mien_instance_set_root(mien_instance *instance, const float *matrix,
+                                     mien_error *error);
+
+/* Applied to each node's weights after the rig, in this order. Both start off. */
+typedef struct mien_weight_rules {
+    bool clamp;     /* to 0..1 */
+    bool normalize; /* to a sum of 1, unless the sum is 0 */
+} mien_weight_rules;
+
+MIEN_API void mien_instance_set_rules(mien_instance *instance, mien_weight_rules rules);
+
 /* Sets the channels and nodes that the clip drives, and leaves the rest. */
 MIEN_API bool mien_instance_sample(mien_instance *instance, const mien_clip *clip, float time,
                                    mien_error *error);
@@ -41,6 +62,23 @@ MIEN_API bool mien_instance_update(mien_instance *instance, mien_error *error);
 /* One of the model's parts in world space, as of the last update: add outputs and deform it. The
  * job points into the instance. Its mesh is NULL past the last part. */
 MIEN_API mien_job mien_instance_job(const mien_instance *instance, size_t part);
+
+/* The same as of the update before, for motion vectors. */
+MIEN_API mien_job mien_instance_previous_job(const mien_instance *instance, size_t part);
+
+/* Makes the previous pose equal the current one. Call it after the update that follows a cut. */
+MIEN_API void mien_instance_cut(mien_instance *instance);
+
+/* Whether the last update changed any weight or matrix. The first update always counts. */
+MIEN_API bool mien_instance_changed(const mien_instance *instance);
+
+/* As of the last update, a node's target weights; or, for MIEN_NONE, those of the rig's channels,
+ * so expression i has its weight at i, after clamping, `binary` and overrides. */
+MIEN_API const float *mien_instance_weights(const mien_instance *instance, uint32_t node,
+                                            size_t *count);
+
+/* As of the last update, a node's world matrix; NULL past the last node. */
+MIEN_API const float *mien_instance_world(const mien_instance *instance, uint32_t node);
 
 #ifdef __cplusplus
 }

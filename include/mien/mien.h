@@ -5,8 +5,11 @@
 #include "mien/base.h"
 #include "mien/clip.h"
 #include "mien/deform.h"
+#include "mien/detail.h"
 #include "mien/instance.h"
 #include "mien/mesh.h"
 #include "mien/model.h"
+#include "mien/player.h"
+#include "mien/rig.h"
 
 #endif

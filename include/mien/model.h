@@ -4,6 +4,7 @@
 
 #include "mien/clip.h"
 #include "mien/mesh.h"
+#include "mien/rig.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -73,6 +74,7 @@ typedef struct mien_model_desc {
     size_t material_count;
     const mien_clip_desc *clips;
     size_t clip_count;
+    mien_rig rig;
 
     const float *tolerance; /* as in mien_mesh_desc */
     const mien_host *host;
@@ -84,6 +86,12 @@ typedef struct mien_model mien_model;
 MIEN_API mien_model *mien_model_create(const mien_model_desc *desc, mien_error *error);
 MIEN_API void mien_model_destroy(mien_model *model);
 
+/* A copy of a model with more rig rules and clips after its own. The meshes are not packed again,
+ * and channels keep their numbers unless expressions are added. `rig` may be NULL. */
+MIEN_API mien_model *mien_model_extend(const mien_model *model, const mien_rig *rig,
+                                       const mien_clip_desc *clips, size_t clip_count,
+                                       mien_error *error);
+
 /* The contents of the model's .mien file, which the model owns. */
 MIEN_API const void *mien_model_bytes(const mien_model *model, size_t *size);
 
@@ -92,7 +100,8 @@ MIEN_API const void *mien_model_bytes(const mien_model *model, size_t *size);
 MIEN_API mien_model *mien_model_open(const void *bytes, size_t size, const mien_host *host,
                                      mien_error *error);
 
-/* The model's tables. `meshes` is NULL, as they are packed, and no name is. */
+/* The model's tables. `meshes` is NULL, as they are packed, and no name is. `tolerance` is what
+ * it was packed with. */
 MIEN_API const mien_model_desc *mien_model_describe(const mien_model *model);
 
 /* These return NULL past the end. */
@@ -122,8 +131,15 @@ typedef struct mien_channel {
 
 MIEN_API const mien_channel *mien_model_channels(const mien_model *model, size_t *count);
 
-/* The first channel at or after `from` that answers to `name`, or MIEN_NONE. */
+/* The first channel at or after `from` that answers to `name`, or MIEN_NONE. An alias wins a name,
+ * then the rig's channels, then the nodes'. */
 MIEN_API uint32_t mien_model_find_channel(const mien_model *model, const char *name, uint32_t from);
+
+/* The channel of a node's target 0, which the rest follow; for MIEN_NONE, the rig's first. */
+MIEN_API uint32_t mien_model_first_channel(const mien_model *model, uint32_t node);
+
+/* The first node with this name, or MIEN_NONE. */
+MIEN_API uint32_t mien_model_find_node(const mien_model *model, const char *name);
 
 #ifdef __cplusplus
 }
