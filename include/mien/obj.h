@@ -1,0 +1,36 @@
+/* libmien-io: a base OBJ file and the files that hold its targets. */
+#ifndef MIEN_OBJ_H
+#define MIEN_OBJ_H
+
+#include "mien/io.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Zero means the default in every field but `base`. */
+typedef struct mien_obj_set {
+    const char *base;
+    /* Whole shapes (.obj) or lines of `index dx dy dz` (.target), each named after its file. The
+     * base is skipped if it is listed again. */
+    const char *const *targets;
+    size_t target_count;
+
+    /* The files, the base among them, are the frames of an animation. They are put in natural
+     * order (2 before 10), and a clip named "sequence" plays them. */
+    bool sequence;
+    float frames_per_second; /* 24 */
+
+    /* Leaves out normal deltas, and the smooth normals that a base without any is given. */
+    bool skip_normals;
+} mien_obj_set;
+
+/* The source has one node and one group, with a mesh and a primitive for each material. A mesh's
+ * vertices are its `v` lines in order, and then the copies that seams need. */
+MIEN_API mien_source *mien_source_load_obj_set(const mien_obj_set *set,
+                                               const mien_load_options *options, mien_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
