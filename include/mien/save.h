@@ -20,15 +20,25 @@ MIEN_API bool mien_save_with(const char *path,
                              bool (*write)(FILE *file, void *user, mien_error *error), void *user,
                              mien_error *error);
 
+typedef enum mien_format {
+    MIEN_FORMAT_BY_NAME, /* the path's ending: .glb or .vrm, or .mien */
+    MIEN_FORMAT_GLB,
+    MIEN_FORMAT_MIEN
+} mien_format;
+
+/* MIEN_FORMAT_BY_NAME if the ending is none of those. */
+MIEN_API mien_format mien_format_of(const char *path);
+
 /* NULL or all zero gives the defaults. */
 typedef struct mien_save_options {
+    mien_format format;
     /* For .mien, as in mien_mesh_desc. For GLB, deltas within it are pruned; NULL loses nothing. */
     const float *tolerance;
     bool compress; /* GLB only: EXT_meshopt_compression */
 } mien_save_options;
 
-/* The path's ending chooses the format: .glb or .vrm, or .mien. */
-MIEN_API bool mien_source_save(mien_source *source, const char *path,
+/* What the format cannot hold is named in warnings to the source's host. */
+MIEN_API bool mien_source_save(const mien_source *source, const char *path,
                                const mien_save_options *options, mien_error *error);
 
 #ifdef __cplusplus

@@ -1,0 +1,71 @@
+/* libmien-io: editing a source. An edit that fails changes nothing. */
+#ifndef MIEN_EDIT_H
+#define MIEN_EDIT_H
+
+#include "mien/instance.h"
+#include "mien/io.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A pattern is a target's name, in which * stands for any text and ? for any character; or its
+ * index in its group, as in "#3". One that matches nothing is an error.
+ *
+ * Default weights, clips, expressions and rig rules follow the targets that stay. Those that go
+ * count as weight 0. */
+MIEN_API bool mien_source_keep_targets(mien_source *source, const char *const *patterns,
+                                       size_t count, mien_error *error);
+MIEN_API bool mien_source_drop_targets(mien_source *source, const char *const *patterns,
+                                       size_t count, mien_error *error);
+
+typedef struct mien_bake {
+    const char *pattern; /* or the name of an in-between's channel, an expression or an alias */
+    float weight;
+} mien_bake;
+
+/* Adds targets to the base and removes them; the rest stay live. Where patterns overlap, the last
+ * wins. In-betweens and correctives of baked channels are baked with them. */
+MIEN_API bool mien_source_bake(mien_source *source, const mien_bake *bakes, size_t count,
+                               mien_error *error);
+
+/* These copy what they are given and put it after the source's own. */
+MIEN_API bool mien_source_add_clip(mien_source *source, const mien_clip_desc *clip,
+                                   mien_error *error);
+MIEN_API bool mien_source_add_rig(mien_source *source, const mien_rig *rig, mien_error *error);
+
+/* Multiplies every length by a factor above 0: 0.01 turns centimetres into metres. */
+MIEN_API bool mien_source_scale(mien_source *source, float factor, mien_error *error);
+
+/* Moves each vertex v of a mesh to `remap[v]`, as in meshoptimizer's remap tables, and rewrites
+ * the indices. MIEN_NONE drops a vertex that is not drawn. Every number below `new_count` must be
+ * used. Vertices given one number keep the first one's attributes; merging two that a target or
+ * the skin would part is an error. */
+MIEN_API bool mien_source_remap(mien_source *source, size_t mesh, const uint32_t *remap,
+                                size_t new_count, mien_error *error);
+
+typedef enum mien_merge {
+    MIEN_MERGE_IDENTICAL, /* alike in every attribute and every target */
+    MIEN_MERGE_POSITIONS  /* in the same place in every pose; normals and the rest may differ */
+} mien_merge;
+
+/* Says which vertices can be merged without breaking a target, by filling in a table for
+ * mien_source_remap with an entry for each of the mesh's vertices. */
+MIEN_API bool mien_source_merge_map(const mien_source *source, size_t mesh, mien_merge merge,
+                                    uint32_t *remap, size_t *new_count, mien_error *error);
+
+/* Gives normal deltas to the targets that have none or, with `replace`, to all; likewise tangent
+ * deltas. They turn the authored normals as mien_normals_deform does at weight 1. Triangles
+ * without normals are first given smooth ones. */
+MIEN_API bool mien_source_compute_normals(mien_source *source, bool replace, mien_error *error);
+
+/* Bakes in the pose of an updated instance of `model`, which was packed from this source. Targets,
+ * skins, clips and the rig go. With `recompute_normals`, normals are mien_normals_deform's. */
+MIEN_API bool mien_source_pose(mien_source *source, const mien_model *model,
+                               const mien_instance *instance, bool recompute_normals,
+                               mien_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
