@@ -1,0 +1,68 @@
+/* The head is a ball of radius about 1 that faces +z, so its left is +x. Features are drawn on a
+ * chart of that ball, where x is the angle round from the nose and y the angle up from the eyes. */
+#ifndef MIEN_APPS_BUILTIN_HEAD_H
+#define MIEN_APPS_BUILTIN_HEAD_H
+
+#include "builtin/sculpt.h"
+
+/* Each control up to BROW_INNER_UP is a pair: left, then right. */
+typedef enum head_control {
+    EYE_BLINK = 0,
+    EYE_WIDE = 2,
+    EYE_SQUINT = 4,
+    EYE_LOOK_IN = 6,
+    EYE_LOOK_OUT = 8,
+    EYE_LOOK_UP = 10,
+    EYE_LOOK_DOWN = 12,
+    BROW_DOWN = 14,
+    BROW_OUTER_UP = 16,
+    MOUTH_SMILE = 18,
+    MOUTH_FROWN = 20,
+    MOUTH_SHIFT = 22,
+    BROW_INNER_UP = 24,
+    JAW_OPEN,
+    MOUTH_PUCKER,
+    MOUTH_FUNNEL,
+    CHEEK_PUFF,
+    HEAD_CONTROL_COUNT
+} head_control;
+
+#define EYE_X 0.41f
+#define MOUTH_Y (-0.585f)
+#define SKIN_COLOR 0xE9B18E
+#define HAIR_COLOR 0x6B3524
+
+/* One half of the face. */
+typedef struct head_side {
+    const float *controls;
+    float sign; /* 1 for the left, -1 for the right */
+} head_side;
+
+static inline float side_control(const head_side *side, head_control pair) {
+    return side->controls[side->sign > 0 ? pair : pair + 1];
+}
+
+static inline vec2s xy(float x, float y) {
+    return (vec2s){{x, y}};
+}
+
+/* head_shape.c */
+
+/* 1 at the centre, falling smoothly to 0 on an ellipse. */
+float spot(vec2s at, float x, float y, float half_width, float half_height);
+vec3s chart_direction(vec2s at);
+/* The point `lift` above the featureless head. */
+vec3s skull_point(vec3s direction, float lift);
+/* The point `lift` above the face; `jaw` is how much of the jaw's swing it takes. */
+vec3s face_point(const float *controls, vec2s at, float lift, float jaw);
+/* Where the muscles pull a point of the skin. */
+vec2s slide_skin(const float *controls, vec2s at);
+float jaw_share(vec2s at);
+vec3s skin_color(vec2s at);
+
+void build_skin(sculpture *mesh, const float *controls);     /* head_skin.c */
+void build_features(sculpture *mesh, const float *controls); /* head_features.c */
+void build_hair(sculpture *mesh);                            /* head_hair.c */
+void build_ears_and_body(sculpture *mesh);                   /* head_body.c */
+
+#endif
