@@ -1,0 +1,83 @@
+#include "io/number.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { LARGEST_EXACT_POWER = 22, OUT_OF_RANGE_POWER = 400 };
+
+typedef struct decimal {
+    uint64_t digits;
+    int64_t power;
+    bool any;
+} decimal;
+
+static bool at_digit(const char *at, const char *end) {
+    return at < end && (unsigned)(*at - '0') < 10;
+}
+
+/* Digits past the 19th are dropped. */
+static const char *read_digits(const char *at, const char *end, bool fraction, decimal *number) {
+    for (; at_digit(at, end); at++) {
+        bool fits = number->digits < UINT64_C(1000000000000000000);
+        if (fits) {
+            number->digits = number->digits * 10 + (uint64_t)(*at - '0');
+        }
+        number->power += !fits - fraction;
+        number->any = true;
+    }
+    return at;
+}
+
+static const char *read_sign(const char *at, const char *end, bool *negative) {
+    *negative = at < end && *at == '-';
+    return at + (*negative || (at < end && *at == '+'));
+}
+
+/* An "e" without digits is not part of the number. */
+static const char *read_exponent(const char *start, const char *end, decimal *number) {
+    if (start == end || (*start != 'e' && *start != 'E')) {
+        return start;
+    }
+    bool negative = false;
+    const char *at = read_sign(start + 1, end, &negative);
+    if (!at_digit(at, end)) {
+        return start;
+    }
+    int64_t exponent = 0;
+    for (; at_digit(at, end); at++) {
+        exponent = exponent < INT32_MAX ? exponent * 10 + (*at - '0') : exponent;
+    }
+    number->power += negative ? -exponent : exponent;
+    return at;
+}
+
+static double decimal_value(decimal number) {
+    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    double value = (double)number.digits;
+    int64_t left = number.power < 0 ? -number.power : number.power;
+    left = left < OUT_OF_RANGE_POWER ? left : OUT_OF_RANGE_POWER;
+    while (left > 0) {
+        int64_t step = left < LARGEST_EXACT_POWER ? left : LARGEST_EXACT_POWER;
+        value = number.power < 0 ? value / powers[step] : value * powers[step];
+        left -= step;
+    }
+    return value;
+}
+
+const char *mien_read_number(const char *at, const char *end, double *value) {
+    decimal number = {0};
+    bool negative = false;
+    at = read_digits(read_sign(at, end, &negative), end, false, &number);
+    if (at < end && *at == '.') {
+        at = read_digits(at + 1, end, true, &number);
+    }
+    if (!number.any) {
+        return NULL;
+    }
+    at = read_exponent(at, end, &number);
+    *value = negative ? -decimal_value(number) : decimal_value(number);
+    return at;
+}
