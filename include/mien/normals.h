@@ -4,6 +4,7 @@
 #define MIEN_NORMALS_H
 
 #include "mien/deform.h"
+#include "mien/model.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -21,9 +22,13 @@ typedef struct mien_normals mien_normals;
 
 /* Give all the patches that a node draws, so that the seams between them stay closed. They may
  * share meshes, which must outlive the result; the indices are not kept. Vertices turn as one if
- * they have the same position and normal and the targets move them together. */
+ * they have the same position and normal, for as long as the targets keep them together. */
 MIEN_API mien_normals *mien_normals_create(const mien_patch *patches, size_t patch_count,
                                            const mien_host *host, mien_error *error);
+
+/* The same for a model's group, with a patch for each of its primitives. */
+MIEN_API mien_normals *mien_normals_create_for_group(const mien_model *model, size_t group,
+                                                     const mien_host *host, mien_error *error);
 MIEN_API void mien_normals_destroy(mien_normals *normals);
 
 /* mien_deform for each patch's job, in the patches' order, except that wherever the targets have
