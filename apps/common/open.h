@@ -16,6 +16,9 @@ extern const option_group take_options;
 mien_model *open_model(const arguments *given, const char *path, mien_error *error);
 mien_source *open_source(const arguments *given, const char *path, mien_error *error);
 
+/* Adds the rules of --rig, if it is given. open_source has done so. */
+bool add_rig_file(const arguments *given, mien_source *source, mien_error *error);
+
 /* Packs a source at --tolerance, for commands that need both. */
 mien_model *pack_source(const arguments *given, const mien_source *source, mien_error *error);
 
@@ -25,6 +28,10 @@ mien_take *open_take(const arguments *given, const char *path, mien_error *error
 /* The same, as a clip for this model. */
 mien_clip *open_take_clip(const arguments *given, const char *path, const mien_model *model,
                           mien_error *error);
+
+/* Whether both paths name one file that exists, so that a command can refuse to write over its
+ * input. */
+bool same_file(const char *a, const char *b);
 
 /* By name or, failing that, by index. */
 const mien_clip *find_clip(const mien_model *model, const char *text, mien_error *error);

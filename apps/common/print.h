@@ -10,7 +10,7 @@ size_t text_columns(const char *text);
 /* With control characters as '?', and padded with spaces to at least `columns`. */
 void print_text(const char *text, size_t columns);
 
-/* In quotes. Broken UTF-8 becomes U+FFFD. */
+/* In quotes. Broken UTF-8 becomes '?'. */
 void print_json_string(const char *text);
 
 /* "2.1 MB", "18 kB", "96 B". */
@@ -19,5 +19,12 @@ typedef struct size_text {
 } size_text;
 
 size_text format_size(size_t bytes);
+
+/* "26,719". */
+typedef struct count_text {
+    char text[32];
+} count_text;
+
+count_text format_count(size_t count);
 
 #endif

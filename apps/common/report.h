@@ -16,6 +16,9 @@ int report_usage(const command *which, const char *format, ...) REPORT_PRINTF(2,
 
 void report_warning(const char *format, ...) REPORT_PRINTF(1, 2);
 
+/* Says what was done or inferred, unless --quiet is given. */
+void report_note(const arguments *given, const char *format, ...) REPORT_PRINTF(2, 3);
+
 /* Fills in an error, as the library does. `error` may be NULL. */
 void set_error(mien_error *error, mien_status status, const char *format, ...) REPORT_PRINTF(3, 4);
 

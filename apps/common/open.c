@@ -1,0 +1,179 @@
+#include "common/open.h"
+
+#include "builtin/builtin.h"
+#include "common/print.h"
+#include "common/report.h"
+#include "mien/edit.h"
+#include "mien/rig_file.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const option model_table[] = {
+    {"tolerance", OPTION_NON_NEGATIVE, "X",
+     .help = "the largest error of a packed position delta, in the model's units; 0 is exact"},
+    {"rig", OPTION_FILE, "FILE.json", .help = "add in-betweens, correctives and name mappings"},
+    {"root", OPTION_FOLDER, "FOLDER",
+     .help = "let the model read files in this folder and below, not only in its own"},
+};
+
+const option_group model_options = OPTION_GROUP("Model", model_table);
+
+static const option take_table[] = {
+    {"take", OPTION_FILE, "FILE.csv",
+     .help = "a capture from Live Link Face, Audio2Face, MediaPipe or a spreadsheet"},
+    {"fps", OPTION_POSITIVE, "N",
+     .help = "frames a second, for a take without stamps or with timecode"},
+    {"neutral", OPTION_NON_NEGATIVE, "SECONDS", .help = "subtract the take's frame at this time"},
+    {"gain", OPTION_NUMBER, "X", .help = "multiply the take's values"},
+    {.name = "mirror", .help = "swap the take's left and right"},
+    {"smooth", OPTION_NON_NEGATIVE, "SECONDS",
+     .help = "average the take over this long, sparing blinks"},
+};
+
+const option_group take_options = OPTION_GROUP("Take", take_table);
+
+/* NULL if the option is not given, as the library's optional numbers are. */
+static const float *optional_number(const arguments *given, const char *name, float *room) {
+    *room = (float)argument_number(given, name, 0);
+    return argument_given(given, name) ? room : NULL;
+}
+
+typedef struct load_settings {
+    mien_host host;
+    float tolerance;
+    mien_load_options options;
+} load_settings;
+
+static const mien_load_options *load_options(const arguments *given, load_settings *room) {
+    room->host = terminal_host(given);
+    room->options = (mien_load_options){
+        .root = argument_text(given, "root"),
+        .tolerance = optional_number(given, "tolerance", &room->tolerance),
+        .host = &room->host,
+    };
+    return &room->options;
+}
+
+static bool is_builtin(const char *path) {
+    return strncmp(path, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) == 0;
+}
+
+static void blame_file(const char *path, mien_error *error) {
+    if (error) {
+        set_error(error, error->status, "%s: %s", path, error->message);
+    }
+}
+
+bool add_rig_file(const arguments *given, mien_source *source, mien_error *error) {
+    const char *path = argument_text(given, "rig");
+    if (!path) {
+        return true;
+    }
+    mien_host host = terminal_host(given);
+    mien_rig *rig = mien_rig_load(path, &host, error);
+    bool added = rig && mien_source_add_rig(source, rig, error);
+    if (rig && !added) {
+        blame_file(path, error);
+    }
+    mien_rig_destroy(rig);
+    return added;
+}
+
+mien_source *open_source(const arguments *given, const char *path, mien_error *error) {
+    load_settings room;
+    const mien_load_options *options = load_options(given, &room);
+    mien_source *source = is_builtin(path)
+                              ? builtin_source(path + strlen(BUILTIN_PREFIX), options->host, error)
+                              : mien_source_load(path, options, error);
+    if (source && !add_rig_file(given, source, error)) {
+        mien_source_destroy(source);
+        return NULL;
+    }
+    return source;
+}
+
+mien_model *pack_source(const arguments *given, const mien_source *source, mien_error *error) {
+    float tolerance = 0;
+    mien_model_desc desc = *mien_source_describe(source);
+    if (argument_given(given, "tolerance")) {
+        desc.tolerance = optional_number(given, "tolerance", &tolerance);
+    }
+    return mien_model_create(&desc, error);
+}
+
+mien_model *open_model(const arguments *given, const char *path, mien_error *error) {
+    if (is_builtin(path)) {
+        mien_source *source = open_source(given, path, error);
+        mien_model *packed = source ? pack_source(given, source, error) : NULL;
+        mien_source_destroy(source);
+        return packed;
+    }
+    load_settings room;
+    mien_model *model = mien_model_load(path, load_options(given, &room), error);
+    const char *rig_path = argument_text(given, "rig");
+    if (!model || !rig_path) {
+        return model;
+    }
+    mien_rig *rig = mien_rig_load(rig_path, &room.host, error);
+    mien_model *rigged = rig ? mien_model_extend(model, rig, NULL, 0, error) : NULL;
+    if (rig && !rigged) {
+        blame_file(rig_path, error);
+    }
+    mien_rig_destroy(rig);
+    mien_model_destroy(model);
+    return rigged;
+}
+
+mien_take *open_take(const arguments *given, const char *path, mien_error *error) {
+    mien_host host = terminal_host(given);
+    float neutral = 0;
+    float gain = 0;
+    mien_take_options options = {
+        .fps = argument_number(given, "fps", 0),
+        .neutral = optional_number(given, "neutral", &neutral),
+        .gain = optional_number(given, "gain", &gain),
+        .mirror = argument_given(given, "mirror"),
+        .smoothing = (float)argument_number(given, "smooth", 0),
+        .host = &host,
+    };
+    mien_take *take = mien_take_load(path, &options, error);
+    if (take) {
+        const mien_take_info *info = mien_take_describe(take);
+        report_note(given, "%s: %s row%s over %.6g s, timed by %s", path,
+                    format_count(info->row_count).text, info->row_count == 1 ? "" : "s",
+                    (double)info->times[info->row_count - 1], info->timing);
+    }
+    return take;
+}
+
+mien_clip *open_take_clip(const arguments *given, const char *path, const mien_model *model,
+                          mien_error *error) {
+    mien_take *take = open_take(given, path, error);
+    mien_clip *clip = take ? mien_take_clip(take, model, error) : NULL;
+    mien_take_destroy(take);
+    return clip;
+}
+
+bool same_file(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+const mien_clip *find_clip(const mien_model *model, const char *text, mien_error *error) {
+    const mien_clip *clip = mien_model_find_clip(model, text, error);
+    if (clip || !*text || text[strspn(text, "0123456789")]) {
+        return clip;
+    }
+    size_t count = mien_model_describe(model)->clip_count;
+    unsigned long long index = strtoull(text, NULL, 10);
+    if (index >= count) {
+        set_error(error, MIEN_ERROR_ARGUMENT,
+                  "there is no clip %s: the model has %zu, numbered from 0", text, count);
+        return NULL;
+    }
+    return mien_model_clip(model, (size_t)index);
+}

@@ -1,0 +1,97 @@
+#include "common/pose.h"
+
+#include "common/open.h"
+#include "common/report.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const option pose_table[] = {
+    {"set", OPTION_SETTING, "NAME=W",
+     .help = "set every channel of this name, over any clip or take; can be repeated",
+     .repeats = true},
+    {"weights", OPTION_NUMBERS, "W0,W1,...",
+     .help = "replace every mesh's weights, by index; missing ones are 0"},
+    {"clip", OPTION_TEXT, "NAME|INDEX", .help = "one of the model's own clips"},
+    {"time", OPTION_NUMBER, "SECONDS",
+     .help = "the time in the clip or take, which hold their first and last keys (0)"},
+};
+
+const option_group pose_options = OPTION_GROUP("Pose", pose_table);
+
+int check_pose_usage(const arguments *given) {
+    if (argument_given(given, "take")) {
+        return 0;
+    }
+    if (argument_given(given, "time") && !argument_given(given, "clip")) {
+        return report_usage(given->command, "--time needs --clip or --take");
+    }
+    static const char *const adjustments[] = {"neutral", "gain", "mirror", "smooth"};
+    for (size_t i = 0; i < sizeof adjustments / sizeof adjustments[0]; i++) {
+        if (argument_given(given, adjustments[i])) {
+            return report_usage(given->command, "--%s needs --take", adjustments[i]);
+        }
+    }
+    return 0;
+}
+
+static bool apply_weights(mien_instance *instance, const char *text, mien_error *error) {
+    size_t count = split_numbers(text, NULL);
+    float *weights = allocate_zeroed(count, sizeof *weights, error);
+    bool ok = weights &&
+              mien_instance_set_weights(instance, weights, split_numbers(text, weights), error);
+    free(weights);
+    return ok;
+}
+
+static bool apply_setting(mien_instance *instance, const char *text, mien_error *error) {
+    float value = 0;
+    size_t length = split_setting(text, &value);
+    char *name = allocate_zeroed(length + 1, 1, error);
+    bool ok = name && mien_instance_set(instance, memcpy(name, text, length), value, error);
+    free(name);
+    return ok;
+}
+
+bool pose_at(posed_model *posed, float time, mien_error *error) {
+    mien_instance *instance = posed->instance;
+    const char *weights = argument_text(posed->given, "weights");
+    mien_instance_reset(instance);
+    bool ok = (!posed->clip || mien_instance_sample(instance, posed->clip, time, error)) &&
+              (!posed->take || mien_instance_sample(instance, posed->take, time, error)) &&
+              (!weights || apply_weights(instance, weights, error));
+    size_t cursor = 0;
+    for (const char *text; ok && (text = argument_next(posed->given, "set", &cursor)) != NULL;) {
+        ok = apply_setting(instance, text, error);
+    }
+    return ok && mien_instance_update(instance, error);
+}
+
+static bool open_clips(posed_model *posed, const mien_model *model, mien_error *error) {
+    const char *clip = argument_text(posed->given, "clip");
+    const char *take = argument_text(posed->given, "take");
+    posed->clip = clip ? find_clip(model, clip, error) : NULL;
+    if (clip && !posed->clip) {
+        return false;
+    }
+    posed->take = take ? open_take_clip(posed->given, take, model, error) : NULL;
+    return !take || posed->take;
+}
+
+bool pose_open(posed_model *posed, const arguments *given, const mien_model *model,
+               mien_error *error) {
+    mien_host host = terminal_host(given);
+    *posed = (posed_model){.given = given, .instance = mien_instance_create(model, &host, error)};
+    if (posed->instance && open_clips(posed, model, error) &&
+        pose_at(posed, (float)argument_number(given, "time", 0), error)) {
+        return true;
+    }
+    pose_close(posed);
+    return false;
+}
+
+void pose_close(posed_model *posed) {
+    mien_instance_destroy(posed->instance);
+    mien_clip_destroy(posed->take);
+    *posed = (posed_model){0};
+}
