@@ -30,6 +30,7 @@ struct mien_source {
     mien_scope scope; /* the files that it may read */
     mien_model_desc desc;
 
+    const mien_surface *surfaces; /* NULL, or one for each material if there is no document */
     mien_gltf_document *document; /* NULL unless it was read from glTF */
     void (*release_document)(mien_gltf_document *document);
     mien_vertex_origins *vertex_origins; /* NULL, or one for each mesh */
