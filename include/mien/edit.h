@@ -55,8 +55,8 @@ MIEN_API bool mien_source_merge_map(const mien_source *source, size_t mesh, mien
                                     uint32_t *remap, size_t *new_count, mien_error *error);
 
 /* Gives normal deltas to the targets that have none or, with `replace`, to all; likewise tangent
- * deltas. They turn the authored normals as mien_normals_deform does at weight 1. Triangles
- * without normals are first given smooth ones. */
+ * deltas. They turn the authored normals as mien_normals_deform does at weight 1. Meshes
+ * without normals, which are drawn flat, are left alone. */
 MIEN_API bool mien_source_compute_normals(mien_source *source, bool replace, mien_error *error);
 
 /* Bakes in the pose of an updated instance of `model`, which was packed from this source. Targets,

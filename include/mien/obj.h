@@ -16,8 +16,8 @@ typedef struct mien_obj_set {
     const char *const *targets;
     size_t target_count;
 
-    /* The files, the base among them, are the frames of an animation. They are put in natural
-     * order (2 before 10), and a clip named "sequence" plays them. */
+    /* The files, the base among them, are the frames of an animation. A clip named "sequence"
+     * plays them: by number (2 before 10) if only numbers tell their paths apart, else as given. */
     bool sequence;
     float frames_per_second; /* 24 */
 

@@ -1,0 +1,16 @@
+/* Faces with any number of corners. */
+#ifndef MIEN_SRC_IO_OBJ_POLYGON_H
+#define MIEN_SRC_IO_OBJ_POLYGON_H
+
+#include "base/vector.h"
+#include "io/obj/parse.h"
+
+/* Its length is twice the face's area. */
+mien_vector mien_obj_face_normal(const mien_obj_file *file, const mien_obj_face *face);
+
+/* Writes `corner_count` - 2 triangles of the file's corner numbers, which stay within the outline
+ * of a concave face. */
+bool mien_obj_triangulate(const mien_obj_file *file, const mien_obj_face *face, uint32_t *triangles,
+                          mien_error *error);
+
+#endif
