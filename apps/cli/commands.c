@@ -5,3 +5,9 @@ const command *const all_commands[] = {
     &pose_command,
     NULL,
 };
+
+const char program_description[] =
+    "mien poses, shows, converts and checks models with blend shapes (morph targets).\n"
+    "MODEL is a .gltf, .glb, .vrm, .obj or .mien file, builtin:head or builtin:cube.";
+
+const char *const attribute_names[] = {"positions", "normals", "tangents", "texcoords", "colors"};

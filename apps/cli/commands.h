@@ -14,4 +14,10 @@ extern const command check_command;
 /* In the order of --help, ending in NULL. */
 extern const command *const all_commands[];
 
+/* For the top of --help and of the man page. */
+extern const char program_description[];
+
+/* By mien_attribute, as JSON and tables call them. */
+extern const char *const attribute_names[];
+
 #endif

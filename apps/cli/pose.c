@@ -71,9 +71,9 @@ static bool write_vertices(const arguments *given, const mien_model *model,
     const char *path = argument_text(given, "output");
     mien_host host = terminal_host(given);
     posed_parts posed;
-    bool ok = deform_parts(&posed, model, instance,
-                           argument_given(given, "recompute-normals") ? NULL : backend, &host,
-                           error);
+    bool ok =
+        deform_parts(&posed, model, instance,
+                     argument_given(given, "recompute-normals") ? NULL : backend, &host, error);
     if (ok && path) {
         ok = mien_save_with(path, write_obj, &posed, error);
     } else if (ok) {

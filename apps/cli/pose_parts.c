@@ -64,41 +64,31 @@ static bool allocate_outputs(posed_parts *posed, const mien_host *host, mien_err
     return posed->values != NULL;
 }
 
-/* The parts from `first` to `end` are one node's. Those without triangles are done already. */
-static bool recompute_node(const posed_parts *posed, size_t first, size_t end,
+/* `parts` starts at a node's first part. */
+static bool recompute_node(const posed_parts *posed, const posed_part *parts, uint32_t group,
                            const mien_host *host, mien_error *error) {
-    mien_patch *patches = allocate_zeroed(end - first, sizeof *patches, error);
-    mien_job *jobs = allocate_zeroed(end - first, sizeof *jobs, error);
-    bool ok = patches && jobs;
-    size_t count = 0;
-    for (size_t i = first; ok && i < end; i++) {
-        const mien_primitive *primitive = part_primitive(posed, &posed->parts[i]);
-        const mien_job *job = &posed->jobs[posed->parts[i].job];
-        if (primitive->topology == MIEN_TRIANGLES) {
-            patches[count] = (mien_patch){job->mesh, primitive->indices, primitive->index_count};
-            jobs[count++] = *job;
-        }
+    size_t count = mien_model_describe(posed->model)->groups[group].primitive_count;
+    mien_job *jobs = allocate_zeroed(count, sizeof *jobs, error);
+    for (size_t i = 0; jobs && i < count; i++) {
+        jobs[i] = posed->jobs[parts[i].job];
     }
-    if (ok && count > 0) {
-        mien_normals *normals = mien_normals_create(patches, count, host, error);
-        ok = normals && mien_normals_deform(normals, jobs, count, error);
-        mien_normals_destroy(normals);
-    }
-    free(patches);
+    mien_normals *normals =
+        jobs ? mien_normals_create_for_group(posed->model, group, host, error) : NULL;
+    bool ok = normals && mien_normals_deform(normals, jobs, count, error);
+    mien_normals_destroy(normals);
     free(jobs);
     return ok;
 }
 
 static bool deform_recomputing(const posed_parts *posed, const mien_host *host, mien_error *error) {
-    bool ok = mien_deform_batch(posed->jobs, posed->job_count, error);
-    for (size_t first = 0, end = 0; ok && first < posed->part_count; first = end) {
-        uint32_t node = posed->parts[first].part.node;
-        while (end < posed->part_count && posed->parts[end].part.node == node) {
-            end++;
+    const mien_node *nodes = mien_model_describe(posed->model)->nodes;
+    for (const posed_part *each = posed->parts; each < posed->parts + posed->part_count; each++) {
+        if (each->part.primitive == 0 &&
+            !recompute_node(posed, each, nodes[each->part.node].group, host, error)) {
+            return false;
         }
-        ok = recompute_node(posed, first, end, host, error);
     }
-    return ok;
+    return true;
 }
 
 static bool all_finite(const float *values, size_t count) {

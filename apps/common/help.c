@@ -81,8 +81,8 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
             size_t cost = i + k;
             if (i > 0 && k > 0) {
                 bool same = tolower((unsigned char)a[i - 1]) == b[k - 1];
-                cost = least(costs[i - 1][k - 1] + !same,
-                             least(costs[i - 1][k], costs[i][k - 1]) + 1);
+                cost =
+                    least(costs[i - 1][k - 1] + !same, least(costs[i - 1][k], costs[i][k - 1]) + 1);
             }
             if (i > 1 && k > 1 && a[i - 1] == b[k - 2] && a[i - 2] == b[k - 1]) {
                 cost = least(cost, costs[i - 2][k - 2] + 1);

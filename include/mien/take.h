@@ -11,12 +11,13 @@ extern "C" {
 
 /* NULL or all zero gives the values as they were recorded. */
 typedef struct mien_take_options {
-    /* Rows or frame numbers per second, for a take without stamps; the frame rate of timecode. */
+    /* Rows or frame numbers per second, for a take without stamps; or the frame rate of timecode
+     * that does not show its own. */
     double fps;
+    float smoothing;      /* the seconds over which to average; blinks are spared */
     const float *neutral; /* the time of a frame to subtract from all of them */
     const float *gain;    /* multiplies every value, after that */
-    bool mirror;          /* swaps left and right */
-    float smoothing;      /* the seconds over which to average; blinks are spared */
+    bool mirror;          /* swaps left and right in the columns' names */
     const char *name;     /* what messages call a take in memory */
     const mien_host *host;
 } mien_take_options;
@@ -35,7 +36,7 @@ typedef struct mien_take_info {
     double frame_base;  /* of timecode, as given or inferred; otherwise 0 */
     const float *times; /* seconds from the first row, for each row */
     size_t row_count;
-    const char *const *columns; /* the names of those that hold weights */
+    const char *const *columns; /* their names, less stamps and counters */
     size_t column_count;
     const float *values; /* `column_count` for each row */
 } mien_take_info;
@@ -73,8 +74,8 @@ typedef struct mien_take_report {
     size_t column_count;
 } mien_take_report;
 
-/* How each column would bind. It warns of nothing, and a take that matches nothing is no error.
- * The take must outlive the report. */
+/* How each column would bind. Head and eye angles are listed only if a channel has their name.
+ * It warns of nothing, and a take that matches nothing is no error. The take must outlive it. */
 MIEN_API mien_take_report *mien_take_report_create(const mien_take *take, const mien_model *model,
                                                    mien_error *error);
 MIEN_API void mien_take_report_destroy(mien_take_report *report);
