@@ -1,0 +1,26 @@
+/* Sampling curves, as glTF specifies it. */
+#ifndef MIEN_SRC_ANIM_CURVE_H
+#define MIEN_SRC_ANIM_CURVE_H
+
+#include "mien/instance.h"
+
+/* Floats in one row. */
+static inline size_t mien_curve_width(const mien_curve *curve) {
+    return curve->property == MIEN_CHANNELS   ? curve->channel_count
+           : curve->property == MIEN_ROTATION ? 4
+                                              : 3;
+}
+
+/* Floats in all of `values`. */
+size_t mien_curve_value_count(const mien_curve *curve);
+
+/* Writes each column to its channel. */
+void mien_curve_scatter(const mien_curve *curve, float time, float *channels);
+
+static inline float *mien_transform_property(mien_transform *transform, mien_property property) {
+    return property == MIEN_TRANSLATION ? transform->translation
+           : property == MIEN_ROTATION  ? transform->rotation
+                                        : transform->scale;
+}
+
+#endif

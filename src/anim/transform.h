@@ -1,0 +1,38 @@
+/* Quaternions (x, y, z, w) and affine matrices (16 floats, by column). */
+#ifndef MIEN_SRC_ANIM_TRANSFORM_H
+#define MIEN_SRC_ANIM_TRANSFORM_H
+
+#include "mien/instance.h"
+
+#include <string.h>
+
+static inline mien_transform mien_identity_transform(void) {
+    return (mien_transform){.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
+}
+
+/* Bit for bit, which is the test for "nothing to do". */
+static inline bool mien_same_bits(const void *a, const void *b, size_t bytes) {
+    return memcmp(a, b, bytes) == 0;
+}
+
+/* Exact at 0 and 1, and where both ends are equal. */
+static inline float mien_lerp(float from, float to, float share) {
+    return share == 1 ? to : from + (to - from) * share;
+}
+
+/* One of length 0 becomes the identity. In all of these the result may be one of the inputs. */
+void mien_quat_normalize(const float *q, float *result);
+void mien_quat_multiply(const float *a, const float *b, float *result);
+/* Between unit quaternions, the short way round. */
+void mien_quat_slerp(const float *from, const float *to, float share, float *result);
+
+/* The rotation need not have length 1. */
+void mien_matrix_compose(const mien_transform *transform, float *matrix);
+/* Shear is lost. */
+mien_transform mien_matrix_decompose(const float *matrix);
+/* The last rows are taken as 0, 0, 0, 1. The result is not one of the inputs. */
+void mien_matrix_multiply(const float *a, const float *b, float *result);
+/* At least the most that it stretches any vector, and exactly that if it has no shear. */
+double mien_matrix_stretch(const float *matrix);
+
+#endif

@@ -1,0 +1,153 @@
+#include "anim/transform.h"
+#include "base/host.h"
+#include "base/object.h"
+#include "model/check.h"
+#include "model/model.h"
+
+/* Appends a node to the order, after those of its ancestors that are not there yet. A depth is 0
+ * until then. */
+static bool order_node(mien_model *model, uint32_t node, uint32_t *depths, size_t *ordered,
+                       mien_error *error) {
+    const mien_node *nodes = model->desc.nodes;
+    size_t length = 0;
+    uint32_t above = node;
+    for (; above != MIEN_NONE && depths[above] == 0; above = nodes[above].parent) {
+        depths[above] = MIEN_NONE;
+        length++;
+    }
+    if (above != MIEN_NONE && depths[above] == MIEN_NONE) {
+        mien_error_set(error, MIEN_ERROR_DATA, "it is its own ancestor");
+        return mien_fail_at("node", above, nodes[above].name, error);
+    }
+    size_t depth = length + (above == MIEN_NONE ? 0 : depths[above]);
+    if (!mien_check_limit(depth, model->arena.host.limits.nesting, "levels of nesting", error)) {
+        return mien_fail_at("node", node, nodes[node].name, error);
+    }
+    *ordered += length;
+    for (size_t i = 0; i < length; i++, node = nodes[node].parent) {
+        depths[node] = (uint32_t)(depth - i);
+        model->order[*ordered - 1 - i] = node;
+    }
+    return true;
+}
+
+static mien_transform rest_of_node(const mien_node *node) {
+    if (node->matrix) {
+        return mien_matrix_decompose(node->matrix);
+    }
+    mien_transform rest;
+    memcpy(rest.translation, node->translation, sizeof rest.translation);
+    mien_quat_normalize(node->rotation, rest.rotation);
+    memcpy(rest.scale, node->scale, sizeof rest.scale);
+    return rest;
+}
+
+static bool derive_nodes(mien_model *model, mien_arena *scratch, mien_error *error) {
+    size_t count = model->desc.node_count;
+    bool ok = true;
+    uint32_t *depths = mien_allocate_next(scratch, count, sizeof *depths, &ok, error);
+    model->order = mien_allocate_next(&model->arena, count, sizeof *model->order, &ok, error);
+    model->rests = mien_allocate_next(&model->arena, count, sizeof *model->rests, &ok, error);
+    size_t ordered = 0;
+    for (uint32_t i = 0; ok && i < count; i++) {
+        const mien_node *node = &model->desc.nodes[i];
+        model->rests[i] = rest_of_node(node);
+        ok = order_node(model, i, depths, &ordered, error) &&
+             mien_names_add(&model->node_names, &model->arena, node->name, i, error);
+    }
+    mien_names_sort(&model->node_names);
+    return ok;
+}
+
+static size_t count_node_parts(const mien_model_desc *desc, const mien_node *node) {
+    bool drawn = node->group != MIEN_NONE && !node->outside_scene;
+    return drawn ? desc->groups[node->group].primitive_count : 0;
+}
+
+static bool check_part_joints(const mien_model *model, const mien_part *part, mien_error *error) {
+    const mien_node *node = &model->desc.nodes[part->node];
+    if (!model->meshes || node->skin == MIEN_NONE) {
+        return true;
+    }
+    size_t needed = mien_mesh_describe(model->meshes[part->mesh]).joint_count;
+    size_t joint_count = model->desc.skins[node->skin].joint_count;
+    if (needed <= joint_count) {
+        return true;
+    }
+    mien_error_set(
+        error, MIEN_ERROR_DATA, "primitive %lu follows joint %zu, but skin %lu has %zu joints",
+        (unsigned long)part->primitive, needed - 1, (unsigned long)node->skin, joint_count);
+    return mien_fail_at("node", part->node, node->name, error);
+}
+
+static bool derive_parts(mien_model *model, mien_error *error) {
+    const mien_model_desc *desc = &model->desc;
+    size_t count = 0;
+    for (size_t n = 0; n < desc->node_count; n++) {
+        count = mien_size_add(count, count_node_parts(desc, &desc->nodes[n]));
+    }
+    bool ok = mien_check_limit(count, model->arena.host.limits.nodes,
+                               "parts (one for each primitive of each node)", error);
+    model->parts = mien_allocate_next(&model->arena, count, sizeof *model->parts, &ok, error);
+    for (uint32_t n = 0; ok && n < desc->node_count; n++) {
+        const mien_node *node = &desc->nodes[n];
+        for (uint32_t i = 0; ok && i < count_node_parts(desc, node); i++) {
+            mien_part *part = &model->parts[model->part_count++];
+            *part = (mien_part){n, i, desc->groups[node->group].primitives[i].mesh};
+            ok = check_part_joints(model, part, error);
+        }
+    }
+    return ok;
+}
+
+static bool derive_skins(mien_model *model, mien_error *error) {
+    size_t count = model->desc.skin_count;
+    model->first_joints = mien_arena_allocate(&model->arena, count + 1, sizeof(size_t), error);
+    for (size_t i = 0; model->first_joints && i < count; i++) {
+        model->first_joints[i + 1] = model->first_joints[i] + model->desc.skins[i].joint_count;
+    }
+    return model->first_joints != NULL;
+}
+
+static bool derive_clips(mien_model *model, mien_array_set *seen, mien_error *error) {
+    const mien_model_desc *desc = &model->desc;
+    model->clips = mien_arena_allocate(&model->arena, desc->clip_count, sizeof(mien_clip), error);
+    if (!model->clips) {
+        return false;
+    }
+    for (size_t i = 0; i < desc->clip_count; i++) {
+        mien_clip *clip = &model->clips[i];
+        if (!mien_clip_borrow(clip, &desc->clips[i], seen, error) ||
+            !mien_clip_fits(clip, model->channels.count, desc->node_count, MIEN_ERROR_DATA,
+                            error) ||
+            !mien_names_add(&model->clip_names, &model->arena, clip->desc.name, i, error)) {
+            return mien_fail_at("animation", i, desc->clips[i].name, error);
+        }
+    }
+    mien_names_sort(&model->clip_names);
+    return true;
+}
+
+bool mien_model_derive(mien_model *model, mien_error *error) {
+    mien_arena *arena = &model->arena;
+    mien_arena scratch = mien_arena_make(&arena->host);
+    mien_array_set seen = {.arena = &scratch};
+    bool ok = mien_check_scene(model, &seen, error) && mien_check_rig(&model->desc, error) &&
+              derive_parts(model, error) && derive_nodes(model, &scratch, error) &&
+              derive_skins(model, error) &&
+              mien_channels_build(&model->channels, &model->desc, arena, error) &&
+              mien_rules_build(&model->rules, &model->desc.rig, &model->channels, arena, error) &&
+              derive_clips(model, &seen, error);
+    mien_arena_free(&scratch);
+    return ok;
+}
+
+bool mien_check_model_desc(const mien_model_desc *desc, mien_error *error) {
+    if (!mien_check_given(desc, "description", error)) {
+        return false;
+    }
+    mien_model trial = {.arena = mien_arena_make(desc->host), .desc = *desc};
+    bool ok = mien_model_derive(&trial, error);
+    mien_arena_free(&trial.arena);
+    return ok;
+}

@@ -1,0 +1,49 @@
+/* The .mien file: a header, then chunks that hold the meshes, the arrays and the tables.
+ * docs/format.md specifies it. */
+#ifndef MIEN_SRC_MODEL_FORMAT_H
+#define MIEN_SRC_MODEL_FORMAT_H
+
+#include "base/arena.h"
+#include "mien/model.h"
+
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "mien uses its little-endian files in place"
+#endif
+
+#define MIEN_FILE_MAGIC "MIEN"
+
+enum { MIEN_FILE_VERSION = 1, MIEN_NAME_LIMIT = 4096 };
+
+typedef struct mien_chunk {
+    const void *data;
+    size_t size;
+} mien_chunk;
+
+/* The meshes come first, then the arrays, and the tables last. */
+typedef struct mien_chunks {
+    mien_chunk *list;
+    size_t count, capacity, mesh_count;
+} mien_chunks;
+
+/* Makes the chunks of a checked description, leaving the meshes' empty. They borrow from it. */
+bool mien_write_tables(const mien_model_desc *desc, mien_chunks *chunks, mien_arena *scratch,
+                       mien_error *error);
+
+/* Every pointer in the result is safe to follow, but its numbers are not yet checked. */
+bool mien_read_tables(const mien_chunks *chunks, mien_model_desc *desc, mien_arena *arena,
+                      mien_error *error);
+
+/* Joins the chunks into a file, and points them at their copies in it. If `owners` is not NULL it
+ * holds the meshes, and each is destroyed and set to NULL as soon as it is copied. */
+bool mien_write_file(mien_chunks *chunks, mien_mesh **owners, mien_arena *arena, mien_chunk *file,
+                     mien_error *error);
+
+/* Checks the header and the checksum, and finds the chunks. */
+bool mien_read_file_chunks(mien_chunk file, mien_chunks *chunks, mien_arena *scratch,
+                           mien_error *error);
+
+/* Sets the size and checksum in a header, so that tests and fuzzers can reach the checks behind
+ * them. Bytes too few for a header are left alone. */
+MIEN_API void mien_seal_file(void *bytes, size_t size);
+
+#endif

@@ -1,0 +1,35 @@
+/* A model from the inside: the bytes of its file, the tables that point into them, and what is
+ * worked out from those. */
+#ifndef MIEN_SRC_MODEL_MODEL_H
+#define MIEN_SRC_MODEL_MODEL_H
+
+#include "anim/clip.h"
+#include "mien/instance.h"
+#include "model/format.h"
+#include "rig/rig.h"
+
+struct mien_model {
+    mien_arena arena;
+    mien_chunk file;
+    mien_model_desc desc;
+    mien_mesh **meshes;
+    bool *skinned; /* for each mesh: whether it has influences */
+
+    uint32_t *order;       /* the nodes, parents first */
+    mien_transform *rests; /* for each node */
+    size_t *first_joints;  /* for each skin, among the joints of all; then their number */
+    mien_part *parts;
+    size_t part_count;
+    mien_channels channels;
+    mien_rules rules;
+    mien_clip *clips;
+    mien_names node_names, clip_names;
+};
+
+/* Checks the meshes' sizes, groups, nodes and skins of `desc`. Its meshes may be packed or not. */
+bool mien_check_scene(const mien_model *model, mien_array_set *seen, mien_error *error);
+
+/* Checks all of `desc` and fills in the rest of the model from it. */
+bool mien_model_derive(mien_model *model, mien_error *error);
+
+#endif

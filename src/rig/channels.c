@@ -1,0 +1,162 @@
+#include "rig/channels.h"
+
+#include "anim/clip.h"
+#include "base/host.h"
+#include "base/object.h"
+
+static bool add_channel(mien_channels *channels, mien_channel channel, mien_arena *arena,
+                        mien_error *error) {
+    int kind = channel.node == MIEN_NONE ? MIEN_RIG_NAMES : MIEN_TARGET_NAMES;
+    channel.name = channel.name ? channel.name : "";
+    channels->list[channels->count] = channel;
+    return mien_names_add(&channels->names[kind], arena, channel.name, channels->count++, error);
+}
+
+static bool add_node_channels(mien_channels *channels, const mien_model_desc *desc,
+                              mien_arena *arena, mien_error *error) {
+    for (uint32_t n = 0; n < desc->node_count; n++) {
+        const mien_node *node = &desc->nodes[n];
+        if (node->group == MIEN_NONE) {
+            continue;
+        }
+        const mien_group *group = &desc->groups[node->group];
+        const float *defaults = node->weights ? node->weights : group->weights;
+        for (uint32_t i = 0; i < group->target_count; i++) {
+            const char *name = group->target_names ? group->target_names[i] : NULL;
+            if (!add_channel(channels, (mien_channel){name, n, i, defaults ? defaults[i] : 0},
+                             arena, error)) {
+                return false;
+            }
+        }
+    }
+    mien_names_sort(&channels->names[MIEN_TARGET_NAMES]);
+    return true;
+}
+
+static bool add_rig_channel(mien_channels *channels, const char *name, mien_arena *arena,
+                            mien_error *error) {
+    uint32_t index = (uint32_t)(channels->count - channels->target_count);
+    return add_channel(channels, (mien_channel){name, MIEN_NONE, index, 0}, arena, error);
+}
+
+/* An in-between makes a channel if nothing else has its name. */
+static bool add_inbetween_channels(mien_channels *channels, const mien_rig *rig, mien_arena *arena,
+                                   mien_arena *scratch, mien_error *error) {
+    mien_names taken = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < rig->expression_count; i++) {
+        ok = mien_names_add(&taken, scratch, rig->expressions[i].name, 0, error);
+    }
+    for (size_t i = 0; ok && i < rig->alias_count; i++) {
+        ok = mien_names_add(&taken, scratch, rig->aliases[i].name, 0, error);
+    }
+    for (size_t i = 0; ok && i < rig->inbetween_count; i++) {
+        ok = mien_names_add(&taken, scratch, rig->inbetweens[i].channel, i + 1, error);
+    }
+    mien_names_sort(&taken);
+    for (size_t i = 0; ok && i < rig->inbetween_count; i++) {
+        const char *name = rig->inbetweens[i].channel;
+        if (mien_names_find(&taken, name, 1) != i + 1) {
+            return MIEN_FAIL(error, MIEN_ERROR_DATA, "channel \"%s\" has two sets of in-betweens",
+                             name);
+        }
+        if (mien_names_find(&taken, name, 0) != 0 &&
+            mien_names_find(&channels->names[MIEN_TARGET_NAMES], name, 0) == MIEN_NONE) {
+            ok = add_rig_channel(channels, name, arena, error);
+        }
+    }
+    return ok;
+}
+
+static bool add_rig_channels(mien_channels *channels, const mien_rig *rig, mien_arena *arena,
+                             mien_error *error) {
+    for (size_t i = 0; i < rig->expression_count; i++) {
+        if (!add_rig_channel(channels, rig->expressions[i].name, arena, error)) {
+            return false;
+        }
+    }
+    mien_arena scratch = mien_arena_make(&arena->host);
+    bool ok =
+        rig->inbetween_count == 0 || add_inbetween_channels(channels, rig, arena, &scratch, error);
+    mien_arena_free(&scratch);
+    mien_names_sort(&channels->names[MIEN_RIG_NAMES]);
+    return ok;
+}
+
+static bool add_alias(const mien_channels *channels, const mien_alias *alias, mien_names *aliases,
+                      mien_arena *arena, mien_error *error) {
+    uint32_t channel;
+    if (!mien_channels_require(channels, alias->channel, &channel, error)) {
+        return false;
+    }
+    size_t limit = mien_channel_limit(&arena->host.limits);
+    for (; channel != MIEN_NONE;
+         channel = mien_channels_find(channels, alias->channel, channel + 1)) {
+        if (!mien_check_limit(aliases->count + 1, limit, "channels behind aliases", error) ||
+            !mien_names_add(aliases, arena, alias->name, channel, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool add_aliases(mien_channels *channels, const mien_rig *rig, mien_arena *arena,
+                        mien_error *error) {
+    mien_names aliases = {0};
+    for (size_t i = 0; i < rig->alias_count; i++) {
+        if (!add_alias(channels, &rig->aliases[i], &aliases, arena, error)) {
+            return mien_fail_at("alias", i, rig->aliases[i].name, error);
+        }
+    }
+    mien_names_sort(&aliases);
+    channels->names[MIEN_ALIAS_NAMES] = aliases;
+    return true;
+}
+
+bool mien_channels_build(mien_channels *channels, const mien_model_desc *desc, mien_arena *arena,
+                         mien_error *error) {
+    size_t count = 0;
+    *channels = (mien_channels){
+        .firsts = mien_arena_allocate(arena, desc->node_count + 1, sizeof(uint32_t), error)};
+    if (!channels->firsts) {
+        return false;
+    }
+    for (size_t n = 0; n < desc->node_count; n++) {
+        uint32_t group = desc->nodes[n].group;
+        count = mien_size_add(count, group == MIEN_NONE ? 0 : desc->groups[group].target_count);
+        channels->firsts[n + 1] = (uint32_t)count;
+    }
+    channels->target_count = count;
+    count = mien_size_add(count, desc->rig.expression_count + desc->rig.inbetween_count);
+    if (!mien_check_limit(count, mien_channel_limit(&arena->host.limits),
+                          "channels (one for each target of each node)", error)) {
+        return false;
+    }
+    channels->list = mien_arena_allocate(arena, count, sizeof *channels->list, error);
+    return channels->list && add_node_channels(channels, desc, arena, error) &&
+           add_rig_channels(channels, &desc->rig, arena, error) &&
+           add_aliases(channels, &desc->rig, arena, error);
+}
+
+uint32_t mien_channels_find(const mien_channels *channels, const char *name, size_t from) {
+    for (size_t kind = MIEN_NAME_KINDS; kind-- > 0;) {
+        uint32_t first = mien_names_find(&channels->names[kind], name, 0);
+        if (first != MIEN_NONE) {
+            return first >= from ? first : mien_names_find(&channels->names[kind], name, from);
+        }
+    }
+    return MIEN_NONE;
+}
+
+bool mien_channels_require(const mien_channels *channels, const char *name, uint32_t *channel,
+                           mien_error *error) {
+    *channel = mien_channels_find(channels, name, 0);
+    return *channel != MIEN_NONE ||
+           mien_fail_unknown("channel", name, channels->names, MIEN_NAME_KINDS, error);
+}
+
+uint32_t mien_channels_find_target(const mien_channels *channels, const char *name, uint32_t node) {
+    uint32_t channel =
+        mien_names_find(&channels->names[MIEN_TARGET_NAMES], name, channels->firsts[node]);
+    return channel < channels->firsts[node + 1] ? channel : MIEN_NONE;
+}

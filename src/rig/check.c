@@ -1,0 +1,92 @@
+#include "base/arrays.h"
+#include "base/error.h"
+#include "rig/rig.h"
+
+#include <math.h>
+
+static bool check_rig_name(const char *name, const char *what, mien_error *error) {
+    return (name && *name) || MIEN_FAIL(error, MIEN_ERROR_DATA, "it has no %s", what);
+}
+
+static bool check_bind(const mien_model_desc *desc, const mien_bind *bind, mien_error *error) {
+    if (bind->node >= desc->node_count) {
+        return MIEN_FAIL(error, MIEN_ERROR_DATA, "it binds node %lu, but there are %zu",
+                         (unsigned long)bind->node, desc->node_count);
+    }
+    uint32_t group = desc->nodes[bind->node].group;
+    size_t target_count = group == MIEN_NONE ? 0 : desc->groups[group].target_count;
+    if (bind->target >= target_count) {
+        return MIEN_FAIL(error, MIEN_ERROR_DATA, "it binds target %lu of node %lu, which has %zu",
+                         (unsigned long)bind->target, (unsigned long)bind->node, target_count);
+    }
+    return isfinite(bind->weight) ||
+           MIEN_FAIL(error, MIEN_ERROR_DATA, "a bind's weight is not finite");
+}
+
+static bool check_expression(const mien_model_desc *desc, const mien_expression *expression,
+                             mien_error *error) {
+    bool known = (unsigned)expression->family < MIEN_FAMILY_COUNT;
+    for (size_t family = MIEN_FAMILY_BLINK; family < MIEN_FAMILY_COUNT; family++) {
+        known = known && (unsigned)expression->overrides[family] <= MIEN_OVERRIDE_BLEND;
+    }
+    if (!known) {
+        return MIEN_FAIL(error, MIEN_ERROR_DATA, "its family or an override is unknown");
+    }
+    bool ok = mien_check_present(expression->binds, expression->bind_count, "the binds", error);
+    for (size_t i = 0; ok && i < expression->bind_count; i++) {
+        ok = check_bind(desc, &expression->binds[i], error);
+    }
+    return ok;
+}
+
+static bool check_inbetween(const mien_inbetween *inbetween, mien_error *error) {
+    if (!inbetween->stops || inbetween->stop_count == 0) {
+        return MIEN_FAIL(error, MIEN_ERROR_DATA, "it has no targets");
+    }
+    for (size_t i = 0; i < inbetween->stop_count; i++) {
+        if (!isfinite(inbetween->stops[i].value) || inbetween->stops[i].value == 0) {
+            return MIEN_FAIL(error, MIEN_ERROR_DATA,
+                             "each target's value must be finite, and not the base's 0");
+        }
+    }
+    return check_rig_name(inbetween->channel, "channel", error);
+}
+
+static bool check_corrective(const mien_corrective *corrective, mien_error *error) {
+    if (!corrective->channels || corrective->channel_count == 0) {
+        return MIEN_FAIL(error, MIEN_ERROR_DATA, "it has no channels");
+    }
+    return (unsigned)corrective->combination <= MIEN_MINIMUM ||
+           MIEN_FAIL(error, MIEN_ERROR_DATA, "its combination is unknown");
+}
+
+bool mien_check_rig(const mien_model_desc *desc, mien_error *error) {
+    const mien_rig *rig = &desc->rig;
+    if (!mien_check_present(rig->expressions, rig->expression_count, "the expressions", error) ||
+        !mien_check_present(rig->inbetweens, rig->inbetween_count, "the in-betweens", error) ||
+        !mien_check_present(rig->correctives, rig->corrective_count, "the correctives", error) ||
+        !mien_check_present(rig->aliases, rig->alias_count, "the aliases", error)) {
+        return false;
+    }
+    for (size_t i = 0; i < rig->expression_count; i++) {
+        if (!check_expression(desc, &rig->expressions[i], error)) {
+            return mien_fail_at("expression", i, rig->expressions[i].name, error);
+        }
+    }
+    for (size_t i = 0; i < rig->inbetween_count; i++) {
+        if (!check_inbetween(&rig->inbetweens[i], error)) {
+            return mien_fail_at("in-between", i, rig->inbetweens[i].channel, error);
+        }
+    }
+    for (size_t i = 0; i < rig->corrective_count; i++) {
+        if (!check_corrective(&rig->correctives[i], error)) {
+            return mien_fail_at("corrective", i, rig->correctives[i].target, error);
+        }
+    }
+    for (size_t i = 0; i < rig->alias_count; i++) {
+        if (!check_rig_name(rig->aliases[i].name, "name", error)) {
+            return mien_fail_at("alias", i, NULL, error);
+        }
+    }
+    return true;
+}
