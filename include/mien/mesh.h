@@ -18,6 +18,9 @@ typedef enum mien_attribute {
     MIEN_ATTRIBUTE_COUNT
 } mien_attribute;
 
+/* "positions", "normals", "tangents", "texcoords" or "colors". */
+MIEN_API const char *mien_attribute_name(mien_attribute attribute);
+
 /* Floats in one vertex's value. */
 static inline size_t mien_attribute_width(mien_attribute attribute) {
     return attribute == MIEN_TEXCOORDS ? 2 : attribute <= MIEN_NORMALS ? 3 : 4;
@@ -47,11 +50,13 @@ typedef struct mien_deltas {
 typedef struct mien_target {
     const char *name;
     float default_weight;
-    bool whole_shape; /* the arrays hold the shape's own values, and the base is subtracted */
+    /* The arrays hold the shape's own values, as wide as the base's, which is subtracted. */
+    bool whole_shape;
     mien_deltas positions, normals, tangents, texcoords, colors;
 } mien_target;
 
-/* Nothing here is kept after mien_mesh_create returns. Only positions are required. */
+/* Nothing here is kept after mien_mesh_create returns. Only positions are required, and their
+ * count may be 0. */
 typedef struct mien_mesh_desc {
     mien_stream positions, normals, tangents, texcoords, colors;
 
@@ -146,6 +151,11 @@ MIEN_API bool mien_mesh_read_base(const mien_mesh *mesh, mien_attribute attribut
 /* mien_delta_width floats for each vertex: the stored numbers, before `step` is applied. */
 MIEN_API bool mien_mesh_read_deltas(const mien_mesh *mesh, size_t target, mien_attribute attribute,
                                     size_t first, size_t count, float *multiples);
+
+/* Lists, in ascending order, the targets that move a block of 16 vertices that overlaps the range,
+ * and returns how many. `targets` has room for all of the mesh's. */
+MIEN_API size_t mien_mesh_list_targets(const mien_mesh *mesh, mien_attribute attribute,
+                                       size_t first, size_t count, uint32_t *targets);
 
 /* The mesh's `influence_count` joints and weights for each vertex; unused ones come last, as 0. */
 MIEN_API bool mien_mesh_read_influences(const mien_mesh *mesh, size_t first, size_t count,

@@ -1,0 +1,22 @@
+/* Finding NaN and infinity by their bits, which is fast and survives -ffast-math. */
+#ifndef MIEN_SRC_BASE_FINITE_H
+#define MIEN_SRC_BASE_FINITE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+/* `floats` may have any alignment. */
+static inline bool mien_floats_are_finite(const void *floats, size_t count) {
+    uint32_t carries = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t bits;
+        memcpy(&bits, (const unsigned char *)floats + i * sizeof bits, sizeof bits);
+        /* Only an exponent of all ones carries into the top bit. */
+        carries |= (bits & 0x7F800000U) + 0x00800000U;
+    }
+    return carries >> 31 == 0;
+}
+
+#endif

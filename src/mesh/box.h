@@ -1,0 +1,22 @@
+/* Growing a box around points. */
+#ifndef MIEN_SRC_MESH_BOX_H
+#define MIEN_SRC_MESH_BOX_H
+
+#include "mien/mesh.h"
+
+#include <float.h>
+
+static inline mien_box mien_empty_box(void) {
+    return (mien_box){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
+}
+
+/* The point's coordinates lie `spacing` floats apart. */
+static inline void mien_widen_box(mien_box *box, const float *point, size_t spacing) {
+    for (size_t axis = 0; axis < 3; axis++) {
+        float value = point[axis * spacing];
+        box->min[axis] = value < box->min[axis] ? value : box->min[axis];
+        box->max[axis] = value > box->max[axis] ? value : box->max[axis];
+    }
+}
+
+#endif
