@@ -1,0 +1,76 @@
+#include "deform/kernels/simd.h"
+
+#ifdef MIEN_X86_64
+#include <immintrin.h>
+
+#define SIMD_TARGET MIEN_TARGET("avx2,fma,bmi,bmi2,popcnt")
+#define SIMD_INLINE static MIEN_ALWAYS_INLINE SIMD_TARGET
+enum { SIMD_LANES = 8, SIMD_INSTANCES = 2 };
+typedef __m256 simd_float;
+
+#define simd_load _mm256_loadu_ps
+#define simd_store _mm256_storeu_ps
+#define simd_splat _mm256_set1_ps
+#define simd_add _mm256_add_ps
+#define simd_mul _mm256_mul_ps
+#define simd_div _mm256_div_ps
+#define simd_sqrt _mm256_sqrt_ps
+#define simd_fma _mm256_fmadd_ps
+#define simd_fms _mm256_fmsub_ps
+#define simd_end_streaming _mm_sfence
+
+SIMD_INLINE simd_float simd_clamp01(simd_float a) {
+    return _mm256_min_ps(_mm256_max_ps(a, simd_splat(0)), simd_splat(1));
+}
+
+SIMD_INLINE simd_float simd_flip(simd_float a, simd_float b) {
+    return _mm256_xor_ps(a, _mm256_and_ps(b, _mm256_castsi256_ps(_mm256_set1_epi32(INT32_MIN))));
+}
+
+SIMD_INLINE bool simd_all_between(simd_float a, simd_float low, simd_float high) {
+    return _mm256_movemask_ps(_mm256_and_ps(_mm256_cmp_ps(a, low, _CMP_GT_OQ),
+                                            _mm256_cmp_ps(a, high, _CMP_LT_OQ))) == 0xFF;
+}
+
+SIMD_INLINE void simd_widen_bytes(const unsigned char *plane, simd_float *values) {
+    values[0] = _mm256_cvtepi32_ps(_mm256_cvtepi8_epi32(_mm_loadl_epi64((const void *)plane)));
+    values[1] =
+        _mm256_cvtepi32_ps(_mm256_cvtepi8_epi32(_mm_loadl_epi64((const void *)(plane + 8))));
+}
+
+SIMD_INLINE void simd_widen_shorts(const unsigned char *plane, simd_float *values) {
+    values[0] = _mm256_cvtepi32_ps(_mm256_cvtepi16_epi32(_mm_loadu_si128((const void *)plane)));
+    values[1] =
+        _mm256_cvtepi32_ps(_mm256_cvtepi16_epi32(_mm_loadu_si128((const void *)(plane + 16))));
+}
+
+SIMD_INLINE void simd_widen_words(const void *from, simd_float *x, simd_float *y, simd_float *z) {
+    __m256i words = _mm256_loadu_si256(from);
+    __m256i top = _mm256_set1_epi32(-(1 << 21));
+    *x = _mm256_cvtepi32_ps(_mm256_slli_epi32(words, 22));
+    *y = _mm256_cvtepi32_ps(_mm256_and_si256(_mm256_slli_epi32(words, 11), top));
+    *z = _mm256_cvtepi32_ps(_mm256_and_si256(words, top));
+}
+
+SIMD_INLINE void simd_store_triples(void *to, simd_float x, simd_float y, simd_float z) {
+    /* Each value goes to the lane that it will have in its output vector; then blends suffice. */
+    x = _mm256_permutevar8x32_ps(x, _mm256_setr_epi32(0, 3, 6, 1, 4, 7, 2, 5));
+    y = _mm256_permutevar8x32_ps(y, _mm256_setr_epi32(5, 0, 3, 6, 1, 4, 7, 2));
+    z = _mm256_permutevar8x32_ps(z, _mm256_setr_epi32(2, 5, 0, 3, 6, 1, 4, 7));
+    unsigned char *bytes = to;
+    simd_store((void *)bytes, _mm256_blend_ps(_mm256_blend_ps(x, y, 0x92), z, 0x24));
+    simd_store((void *)(bytes + 32), _mm256_blend_ps(_mm256_blend_ps(x, y, 0x24), z, 0x49));
+    simd_store((void *)(bytes + 64), _mm256_blend_ps(_mm256_blend_ps(x, y, 0x49), z, 0x92));
+}
+
+SIMD_INLINE void simd_stream_line(unsigned char *to, const unsigned char *from) {
+    _mm256_stream_si256((void *)to, _mm256_loadu_si256((const void *)from));
+    _mm256_stream_si256((void *)(to + 32), _mm256_loadu_si256((const void *)(from + 32)));
+}
+
+#include "deform/kernels/body.h"
+
+const mien_kernel_calls *mien_avx2_kernel(void) {
+    return &simd_calls;
+}
+#endif

@@ -1,0 +1,81 @@
+#include "deform/kernels/simd.h"
+
+#ifdef MIEN_X86_64
+#ifdef MIEN_EMULATE_AVX512 /* the tests supply the instructions, to check this on any processor */
+#include MIEN_EMULATE_AVX512
+#define SIMD_TARGET
+#else
+#include <immintrin.h>
+#define SIMD_TARGET MIEN_TARGET("avx512f,avx2,fma,bmi,bmi2,popcnt")
+#endif
+
+#define SIMD_INLINE static MIEN_ALWAYS_INLINE SIMD_TARGET
+enum { SIMD_LANES = 16, SIMD_INSTANCES = 8 };
+typedef __m512 simd_float;
+
+#define simd_load _mm512_loadu_ps
+#define simd_store _mm512_storeu_ps
+#define simd_splat _mm512_set1_ps
+#define simd_add _mm512_add_ps
+#define simd_mul _mm512_mul_ps
+#define simd_div _mm512_div_ps
+#define simd_sqrt _mm512_sqrt_ps
+#define simd_fma _mm512_fmadd_ps
+#define simd_fms _mm512_fmsub_ps
+#define simd_end_streaming _mm_sfence
+
+SIMD_INLINE simd_float simd_clamp01(simd_float a) {
+    return _mm512_min_ps(_mm512_max_ps(a, simd_splat(0)), simd_splat(1));
+}
+
+SIMD_INLINE simd_float simd_flip(simd_float a, simd_float b) {
+    __m512i signs = _mm512_and_si512(_mm512_castps_si512(b), _mm512_set1_epi32(INT32_MIN));
+    return _mm512_castsi512_ps(_mm512_xor_si512(_mm512_castps_si512(a), signs));
+}
+
+SIMD_INLINE bool simd_all_between(simd_float a, simd_float low, simd_float high) {
+    return (_mm512_cmp_ps_mask(a, low, _CMP_GT_OQ) & _mm512_cmp_ps_mask(a, high, _CMP_LT_OQ)) ==
+           0xFFFF;
+}
+
+SIMD_INLINE void simd_widen_bytes(const void *plane, simd_float *values) {
+    values[0] = _mm512_cvtepi32_ps(_mm512_cvtepi8_epi32(_mm_loadu_si128(plane)));
+}
+
+SIMD_INLINE void simd_widen_shorts(const void *plane, simd_float *values) {
+    values[0] = _mm512_cvtepi32_ps(_mm512_cvtepi16_epi32(_mm256_loadu_si256(plane)));
+}
+
+SIMD_INLINE void simd_widen_words(const void *from, simd_float *x, simd_float *y, simd_float *z) {
+    __m512i words = _mm512_loadu_si512(from);
+    __m512i top = _mm512_set1_epi32(-(1 << 21));
+    *x = _mm512_cvtepi32_ps(_mm512_slli_epi32(words, 22));
+    *y = _mm512_cvtepi32_ps(_mm512_and_si512(_mm512_slli_epi32(words, 11), top));
+    *z = _mm512_cvtepi32_ps(_mm512_and_si512(words, top));
+}
+
+SIMD_INLINE void simd_store_triples(unsigned char *to, simd_float x, simd_float y, simd_float z) {
+    /* Each value goes to the lane that it will have in its output vector; then blends suffice. */
+    x = _mm512_permutexvar_ps(
+        _mm512_setr_epi32(0, 11, 6, 1, 12, 7, 2, 13, 8, 3, 14, 9, 4, 15, 10, 5), x);
+    y = _mm512_permutexvar_ps(
+        _mm512_setr_epi32(5, 0, 11, 6, 1, 12, 7, 2, 13, 8, 3, 14, 9, 4, 15, 10), y);
+    z = _mm512_permutexvar_ps(
+        _mm512_setr_epi32(10, 5, 0, 11, 6, 1, 12, 7, 2, 13, 8, 3, 14, 9, 4, 15), z);
+    simd_store((void *)to, _mm512_mask_blend_ps(0x4924, _mm512_mask_blend_ps(0x2492, x, y), z));
+    simd_store((void *)(to + 64),
+               _mm512_mask_blend_ps(0x2492, _mm512_mask_blend_ps(0x9249, x, y), z));
+    simd_store((void *)(to + 128),
+               _mm512_mask_blend_ps(0x9249, _mm512_mask_blend_ps(0x4924, x, y), z));
+}
+
+SIMD_INLINE void simd_stream_line(void *to, const void *from) {
+    _mm512_stream_si512(to, _mm512_loadu_si512(from));
+}
+
+#include "deform/kernels/body.h"
+
+const mien_kernel_calls *mien_avx512_kernel(void) {
+    return &simd_calls;
+}
+#endif

@@ -1,0 +1,108 @@
+/* Part of body.h: summing one instance's rows, in registers. */
+
+/* Steps a slot past its next row, and widens that. MIEN_ROW_WORDS come out scaled. */
+SIMD_INLINE void simd_take_row(mien_slots *slots, size_t slot, size_t form,
+                               simd_float values[SIMD_ROW]) {
+    const unsigned char *row = slots->rows[slot];
+    slots->rows[slot] = row + mien_row_size(form);
+    /* Hardware prefetchers lose track of this many streams. */
+    MIEN_UNROLL
+    for (size_t ahead = 0; ahead < mien_row_size(form); ahead += 64) {
+        MIEN_PREFETCH(row + 128 + ahead);
+    }
+    if (form == MIEN_ROW_WORDS) {
+        MIEN_UNROLL
+        for (size_t i = 0; i < SIMD_PLANE; i++) {
+            simd_widen_words(row + i * sizeof(simd_float), &values[i], &values[SIMD_PLANE + i],
+                             &values[2 * SIMD_PLANE + i]);
+        }
+    } else if (form == MIEN_ROW_FLOATS) {
+        MIEN_UNROLL
+        for (size_t i = 0; i < SIMD_ROW; i++) {
+            values[i] = simd_load((const float *)(const void *)row + i * SIMD_LANES);
+        }
+    } else {
+        MIEN_UNROLL
+        for (size_t axis = 0; axis < 3; axis++) {
+            if (form == MIEN_ROW_BYTES) {
+                simd_widen_bytes(row + axis * MIEN_BLOCK, &values[axis * SIMD_PLANE]);
+            } else {
+                simd_widen_shorts(row + axis * 2 * MIEN_BLOCK, &values[axis * SIMD_PLANE]);
+            }
+        }
+    }
+}
+
+SIMD_INLINE void simd_add_rows(mien_slots *slots, simd_mask_reader reader, size_t block,
+                               size_t form, simd_float sums[SIMD_ROW]) {
+    for (uint64_t left = simd_slots_with_row(slots, reader, block, form); left; left &= left - 1) {
+        size_t slot = mien_lowest_bit(left);
+        simd_float x_scale =
+            simd_splat((form == MIEN_ROW_WORDS ? slots->word_scales[0] : slots->scales)[slot]);
+        simd_float scale =
+            form == MIEN_ROW_WORDS ? simd_splat(slots->word_scales[1][slot]) : x_scale;
+        simd_float values[SIMD_ROW];
+        simd_take_row(slots, slot, form, values);
+        MIEN_UNROLL
+        for (size_t i = 0; i < SIMD_ROW; i++) {
+            sums[i] = simd_fma(values[i], i < SIMD_PLANE ? x_scale : scale, sums[i]);
+        }
+    }
+}
+
+/* Every path adds a block's rows in this order, by form and then by target, starting from +0 and
+ * with the base last. That is why the bits do not depend on how the work is split. */
+SIMD_INLINE void simd_add_block(mien_slots *slots, simd_mask_reader reader, size_t block,
+                                simd_float sums[SIMD_ROW]) {
+    simd_add_rows(slots, reader, block, MIEN_ROW_BYTES, sums);
+    simd_add_rows(slots, reader, block, MIEN_ROW_WORDS, sums);
+    simd_add_rows(slots, reader, block, MIEN_ROW_SHORTS, sums);
+    simd_add_rows(slots, reader, block, MIEN_ROW_FLOATS, sums);
+}
+
+static SIMD_TARGET void simd_morph(mien_slots *slots, size_t block, size_t count, float *sums,
+                                   bool add) {
+    simd_mask_reader reader = simd_read_masks(slots);
+    for (size_t end = block + count; block < end; block++, sums += MIEN_ROW_VALUES) {
+        simd_float row[SIMD_ROW];
+        MIEN_UNROLL
+        for (size_t i = 0; i < SIMD_ROW; i++) {
+            row[i] = add ? simd_load(sums + i * SIMD_LANES) : simd_splat(0);
+        }
+        simd_add_block(slots, reader, block, row);
+        MIEN_UNROLL
+        for (size_t i = 0; i < SIMD_ROW; i++) {
+            simd_store(sums + i * SIMD_LANES, row[i]);
+        }
+    }
+}
+
+SIMD_INLINE void simd_store_positions(unsigned char *positions, const float *base,
+                                      const simd_float sums[SIMD_ROW]) {
+    MIEN_UNROLL
+    for (size_t i = 0; i < SIMD_PLANE; i++) {
+        simd_float position[3];
+        MIEN_UNROLL
+        for (size_t axis = 0; axis < 3; axis++) {
+            position[axis] = simd_add(simd_load(base + axis * MIEN_BLOCK + i * SIMD_LANES),
+                                      sums[axis * SIMD_PLANE + i]);
+        }
+        simd_store_triples(positions + i * sizeof position, position[0], position[1], position[2]);
+    }
+}
+
+static SIMD_TARGET void simd_morph_positions(mien_slots *slots, size_t block, size_t count,
+                                             const float *base, unsigned char *positions) {
+    simd_mask_reader reader = simd_read_masks(slots);
+    for (size_t end = block + count; block < end; block++) {
+        simd_float row[SIMD_ROW];
+        MIEN_UNROLL
+        for (size_t i = 0; i < SIMD_ROW; i++) {
+            row[i] = simd_splat(0);
+        }
+        simd_add_block(slots, reader, block, row);
+        simd_store_positions(positions, base, row);
+        base += MIEN_ROW_VALUES;
+        positions += sizeof row;
+    }
+}

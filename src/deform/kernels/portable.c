@@ -1,0 +1,104 @@
+/* Plain C, in groups of four so that a compiler can vectorise it. */
+#include "deform/kernels/simd.h"
+
+#define SIMD_TARGET
+#define SIMD_INLINE static inline
+enum { SIMD_LANES = 4, SIMD_INSTANCES = 1 };
+
+typedef struct simd_float {
+    float lanes[SIMD_LANES];
+} simd_float;
+
+#define SIMD_RETURN_EACH(expression)                                                               \
+    simd_float result;                                                                             \
+    for (size_t i = 0; i < SIMD_LANES; i++) {                                                      \
+        result.lanes[i] = (expression);                                                            \
+    }                                                                                              \
+    return result
+
+#define simd_fma(a, b, c) simd_add(simd_mul(a, b), c)
+#define simd_stream_line(to, from) memcpy(to, from, 64)
+#define simd_end_streaming() ((void)0)
+
+SIMD_INLINE simd_float simd_load(const float *from) {
+    SIMD_RETURN_EACH(from[i]);
+}
+
+SIMD_INLINE void simd_store(float *to, simd_float a) {
+    memcpy(to, &a, sizeof a);
+}
+
+SIMD_INLINE simd_float simd_splat(float value) {
+    SIMD_RETURN_EACH(value);
+}
+
+SIMD_INLINE simd_float simd_add(simd_float a, simd_float b) {
+    SIMD_RETURN_EACH(a.lanes[i] + b.lanes[i]);
+}
+
+SIMD_INLINE simd_float simd_mul(simd_float a, simd_float b) {
+    SIMD_RETURN_EACH(a.lanes[i] * b.lanes[i]);
+}
+
+SIMD_INLINE simd_float simd_fms(simd_float a, simd_float b, simd_float c) {
+    simd_float product = simd_mul(a, b);
+    SIMD_RETURN_EACH(product.lanes[i] - c.lanes[i]);
+}
+
+SIMD_INLINE simd_float simd_div(simd_float a, simd_float b) {
+    SIMD_RETURN_EACH(a.lanes[i] / b.lanes[i]);
+}
+
+SIMD_INLINE simd_float simd_sqrt(simd_float a) {
+    SIMD_RETURN_EACH(sqrtf(a.lanes[i]));
+}
+
+SIMD_INLINE simd_float simd_clamp01(simd_float a) {
+    SIMD_RETURN_EACH(a.lanes[i] > 1 ? 1 : a.lanes[i] > 0 ? a.lanes[i] : 0);
+}
+
+SIMD_INLINE simd_float simd_flip(simd_float a, simd_float b) {
+    SIMD_RETURN_EACH(a.lanes[i] * copysignf(1, b.lanes[i]));
+}
+
+SIMD_INLINE bool simd_all_between(simd_float a, simd_float low, simd_float high) {
+    bool all = true;
+    for (size_t i = 0; i < SIMD_LANES; i++) {
+        all &= a.lanes[i] > low.lanes[i] && a.lanes[i] < high.lanes[i];
+    }
+    return all;
+}
+
+SIMD_INLINE void simd_widen_bytes(const void *plane, simd_float *values) {
+    for (size_t i = 0; i < MIEN_BLOCK; i++) {
+        values[i / SIMD_LANES].lanes[i % SIMD_LANES] = (float)((const int8_t *)plane)[i];
+    }
+}
+
+SIMD_INLINE void simd_widen_shorts(const void *plane, simd_float *values) {
+    for (size_t i = 0; i < MIEN_BLOCK; i++) {
+        values[i / SIMD_LANES].lanes[i % SIMD_LANES] = ((const int16_t *)plane)[i];
+    }
+}
+
+SIMD_INLINE void simd_widen_words(const void *from, simd_float *x, simd_float *y, simd_float *z) {
+    const uint32_t *words = from;
+    for (size_t i = 0; i < SIMD_LANES; i++) {
+        x->lanes[i] = (float)(int32_t)(words[i] << 22);
+        y->lanes[i] = (float)(int32_t)(words[i] << 11 & 0xFFE00000U);
+        z->lanes[i] = (float)(int32_t)(words[i] & 0xFFE00000U);
+    }
+}
+
+SIMD_INLINE void simd_store_triples(unsigned char *to, simd_float x, simd_float y, simd_float z) {
+    for (size_t i = 0; i < SIMD_LANES; i++) {
+        float triple[3] = {x.lanes[i], y.lanes[i], z.lanes[i]};
+        memcpy(to + i * sizeof triple, triple, sizeof triple);
+    }
+}
+
+#include "deform/kernels/body.h"
+
+const mien_kernel_calls *mien_portable_kernel(void) {
+    return &simd_calls;
+}

@@ -1,0 +1,31 @@
+/* What a kernel file needs before it defines its vector operations. It first defines SIMD_TARGET:
+ * the attribute that lets its functions use its instructions, or nothing. */
+#ifndef MIEN_SRC_DEFORM_KERNELS_SIMD_H
+#define MIEN_SRC_DEFORM_KERNELS_SIMD_H
+
+#include "base/checked.h"
+#include "deform/direction.h"
+#include "deform/kernel.h"
+
+#include <string.h>
+
+#ifdef __GNUC__
+#define MIEN_TARGET(features) __attribute__((target(features)))
+#define MIEN_ALWAYS_INLINE inline __attribute__((always_inline))
+#define MIEN_NEVER_INLINE __attribute__((noinline))
+#define MIEN_PREFETCH(address) __builtin_prefetch(address)
+/* Arrays of vectors stay in registers only if the loops over them are unrolled. */
+#define MIEN_UNROLL _Pragma("GCC unroll 24")
+#else
+#define MIEN_TARGET(features)
+#define MIEN_ALWAYS_INLINE __forceinline
+#define MIEN_NEVER_INLINE __declspec(noinline)
+#ifdef MIEN_X86_64
+#define MIEN_PREFETCH(address) _mm_prefetch((const char *)(address), _MM_HINT_T0)
+#else
+#define MIEN_PREFETCH(address) ((void)(address))
+#endif
+#define MIEN_UNROLL
+#endif
+
+#endif

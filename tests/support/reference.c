@@ -1,0 +1,141 @@
+/* The float64 reference of scene.h. It works from the description, never from the packed mesh. */
+#include "support/scene.h"
+#include "support/test.h"
+
+typedef struct vector4 {
+    double at[4];
+} vector4;
+
+static vector4 read_element(const void *data, size_t stride, size_t width, size_t index) {
+    float values[4] = {0};
+    memcpy(values, (const char *)data + index * (stride ? stride : width * sizeof(float)),
+           width * sizeof(float));
+    return (vector4){{values[0], values[1], values[2], values[3]}};
+}
+
+static vector4 *morph(const mien_mesh_desc *desc, const mien_job *job, mien_attribute attribute) {
+    mien_stream base = mien_desc_stream(desc, attribute);
+    size_t width = mien_attribute_width(attribute);
+    vector4 *morphed = calloc(base.count, sizeof *morphed);
+    require(morphed, "%s", "out of memory");
+    for (size_t vertex = 0; vertex < base.count; vertex++) {
+        morphed[vertex] = read_element(base.data, base.stride, width, vertex);
+    }
+    for (size_t t = 0; t < desc->target_count && t < job->weight_count; t++) {
+        mien_deltas deltas = mien_target_deltas(&desc->targets[t], attribute);
+        for (size_t i = 0; job->weights[t] != 0 && i < deltas.count; i++) {
+            size_t vertex = deltas.vertices ? ((const uint32_t *)deltas.vertices)[i] : i;
+            vector4 delta = read_element(deltas.data, deltas.stride, width, i);
+            vector4 rest = desc->targets[t].whole_shape
+                               ? read_element(base.data, base.stride, width, vertex)
+                               : (vector4){{0}};
+            for (size_t c = 0; c < mien_delta_width(attribute); c++) {
+                morphed[vertex].at[c] += job->weights[t] * (delta.at[c] - rest.at[c]);
+            }
+        }
+    }
+    return morphed;
+}
+
+static void vertex_matrix(const mien_mesh_desc *desc, const mien_job *job, size_t vertex,
+                          double matrix[16]) {
+    bool skinned = job->joints && desc->joints.data;
+    for (size_t i = 0; i < 16; i++) {
+        matrix[i] = skinned ? 0.0 : job->transform ? job->transform[i] : (double)(i % 5 == 0);
+    }
+    if (!skinned) {
+        return;
+    }
+    const uint16_t *joints = (const uint16_t *)desc->joints.data + vertex * desc->influence_count;
+    const float *weights = (const float *)desc->joint_weights.data + vertex * desc->influence_count;
+    double sum = 0;
+    for (size_t k = 0; k < desc->influence_count; k++) {
+        sum += weights[k];
+    }
+    for (size_t k = 0; k < desc->influence_count; k++) {
+        for (size_t i = 0; i < 16; i++) {
+            matrix[i] += weights[k] / sum * job->joints[(size_t)joints[k] * 16 + i];
+        }
+    }
+}
+
+static double cofactor(const double matrix[16], size_t column, size_t row) {
+    const double *a = matrix + (column + 1) % 3 * 4;
+    const double *b = matrix + (column + 2) % 3 * 4;
+    return a[(row + 1) % 3] * b[(row + 2) % 3] - a[(row + 2) % 3] * b[(row + 1) % 3];
+}
+
+/* Turns and normalises a direction, and widens its error bound to match. */
+static vector4 place_direction(mien_attribute attribute, const double matrix[16], vector4 value,
+                               double *bound) {
+    double determinant = matrix[0] * cofactor(matrix, 0, 0) + matrix[1] * cofactor(matrix, 0, 1) +
+                         matrix[2] * cofactor(matrix, 0, 2);
+    vector4 placed = {{0, 0, 0, determinant < 0 ? -value.at[3] : value.at[3]}};
+    double length = 0;
+    double stretch = 0;
+    for (size_t row = 0; row < 3; row++) {
+        for (size_t column = 0; column < 3; column++) {
+            double entry = attribute == MIEN_NORMALS ? cofactor(matrix, column, row) / determinant
+                                                     : matrix[4 * column + row];
+            placed.at[row] += entry * value.at[column];
+            stretch = hypot(stretch, entry);
+        }
+        length = hypot(length, placed.at[row]);
+    }
+    for (size_t row = 0; row < 3; row++) {
+        placed.at[row] /= length;
+    }
+    *bound = 2 * stretch * sqrt(3) * *bound / length + 4e-6;
+    return placed;
+}
+
+static vector4 place(mien_attribute attribute, const double matrix[16], vector4 value,
+                     double *bound) {
+    if (attribute == MIEN_NORMALS || attribute == MIEN_TANGENTS) {
+        return place_direction(attribute, matrix, value, bound);
+    }
+    vector4 placed = value;
+    for (size_t i = 0; attribute == MIEN_POSITIONS && i < 3; i++) {
+        placed.at[i] = matrix[i] * value.at[0] + matrix[4 + i] * value.at[1] +
+                       matrix[8 + i] * value.at[2] + matrix[12 + i];
+    }
+    for (size_t i = 0; attribute == MIEN_COLORS && i < 4; i++) {
+        placed.at[i] = fmin(fmax(value.at[i], 0), 1);
+    }
+    return placed;
+}
+
+static void assert_attribute_matches(const test_scene *scene, const mien_job *job,
+                                     mien_attribute attribute) {
+    mien_output output = mien_job_output(job, attribute);
+    mien_error error;
+    float reported;
+    assert_ok(mien_pose_error(job, attribute, &reported, &error), error);
+    vector4 *morphed = morph(&scene->desc, job, attribute);
+    for (size_t vertex = 0; vertex < scene->desc.positions.count; vertex++) {
+        double matrix[16];
+        vertex_matrix(&scene->desc, job, vertex, matrix);
+        double bound = reported;
+        vector4 want = place(attribute, matrix, morphed[vertex], &bound);
+        vector4 got =
+            read_element(output.data, output.stride, mien_attribute_width(attribute), vertex);
+        for (size_t c = 0; c < mien_attribute_width(attribute); c++) {
+            double allowed = attribute == MIEN_TANGENTS && c == 3 ? 0 : bound;
+            require(fabs(got.at[c] - want.at[c]) <= allowed,
+                    "%s[%lu][%d] is %.9g, not within %g of %.9g", mien_attribute_name(attribute),
+                    (unsigned long)vertex, (int)c, got.at[c], allowed, want.at[c]);
+        }
+    }
+    free(morphed);
+}
+
+void assert_matches_reference(const test_scene *scene, const mien_job *job) {
+    size_t checked = 0;
+    for (mien_attribute attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {
+        if (mien_job_output(job, attribute).data) {
+            assert_attribute_matches(scene, job, attribute);
+            checked++;
+        }
+    }
+    require(checked > 0, "%s", "the job has no outputs");
+}
