@@ -1,0 +1,17 @@
+/* Calls on the host's device that the mesh and the layers share. */
+#ifndef MIEN_SRC_GPU_D3D11_DEVICE_H
+#define MIEN_SRC_GPU_D3D11_DEVICE_H
+
+#include "mien/d3d11.h"
+
+bool mien_d3d11_check_device(ID3D11Device *device, mien_error *error);
+
+/* Fails, naming the call, if `result` is a failure. */
+bool mien_d3d11_check(HRESULT result, const char *call, mien_error *error);
+
+/* The view takes over the caller's reference to `resource`, which is released on failure too. */
+ID3D11ShaderResourceView *mien_d3d11_wrap_in_view(ID3D11Device *device, ID3D11Resource *resource,
+                                                  const D3D11_SHADER_RESOURCE_VIEW_DESC *desc,
+                                                  mien_error *error);
+
+#endif

@@ -1,0 +1,16 @@
+uniform usampler2D mien_mesh_data;
+uniform usampler2D mien_pose_data;
+
+// The textures' widths are powers of two, and a float's exponent is the logarithm.
+ivec2 mien_place(uint at, int width) {
+    uint shift = (floatBitsToUint(float(width)) >> 23U) - 127U;
+    return ivec2(at & uint(width - 1), at >> shift);
+}
+
+uint mien_word(uint at) {
+    return texelFetch(mien_mesh_data, mien_place(at, textureSize(mien_mesh_data, 0).x), 0).x;
+}
+
+uvec4 mien_pose_texel(uint at) {
+    return texelFetch(mien_pose_data, mien_place(at, textureSize(mien_pose_data, 0).x), 0);
+}
