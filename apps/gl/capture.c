@@ -1,0 +1,145 @@
+#include "gl/capture.h"
+
+#include "common/backends.h"
+#include "common/report.h"
+
+#include <string.h>
+
+/* Instances share a draw up to this many vertices, which take 64 MB to read back. */
+enum { DRAW_VERTICES = 1 << 20 };
+
+/* The outputs are laid out as a mien_vertex is in C. */
+static const char *const captured[] = {"position", "normal", "tangent", "texcoord", "color"};
+static const char vertex_shader[] = "out vec3 position, normal;\n"
+                                    "out vec4 tangent, color;\n"
+                                    "out vec2 texcoord;\n"
+                                    "void main() {\n"
+                                    "    mien_vertex v = mien_deform(gl_VertexID, gl_InstanceID);\n"
+                                    "    position = v.position;\n"
+                                    "    normal = v.normal;\n"
+                                    "    tangent = v.tangent;\n"
+                                    "    texcoord = v.texcoord;\n"
+                                    "    color = v.color;\n"
+                                    "    gl_Position = vec4(0.0);\n"
+                                    "}\n";
+
+/* They go with the context. Drawing needs a complete framebuffer even if nothing reaches it. */
+static void bind_drawing_objects(void) {
+    GLuint name = 0;
+    glGenRenderbuffers(1, &name);
+    glBindRenderbuffer(GL_RENDERBUFFER, name);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, 1, 1);
+    GLuint framebuffer = 0;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, name);
+    glGenVertexArrays(1, &name);
+    glBindVertexArray(name);
+    glGenBuffers(1, &name);
+    glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, name);
+    glEnable(GL_RASTERIZER_DISCARD);
+}
+
+bool gl_capture_open(gl_capture *capture, mien_error *error) {
+    *capture = (gl_capture){.gl = NULL};
+    if (!headless_open(&capture->headless, error)) {
+        return false;
+    }
+    capture->gl = mien_gl_create(&(mien_gl_desc){.load = headless_load}, error);
+    gl_program_desc desc = {
+        .vertex = vertex_shader, .captured = captured, .captured_count = MIEN_ATTRIBUTE_COUNT};
+    capture->program = capture->gl ? gl_program_link(&desc, error) : 0;
+    if (!capture->program) {
+        return false;
+    }
+    mien_gl_prepare_program(capture->gl, capture->program);
+    glUseProgram(capture->program);
+    bind_drawing_objects();
+    return true;
+}
+
+void gl_capture_close(gl_capture *capture) {
+    mien_gl_destroy(capture->gl);
+    headless_close(&capture->headless);
+}
+
+static void copy_to_outputs(const mien_job *job, const mien_vertex *vertices, size_t count) {
+    size_t offset = 0;
+    for (mien_attribute attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {
+        mien_output output = mien_job_output(job, attribute);
+        size_t bytes = mien_attribute_width(attribute) * sizeof(float);
+        size_t stride = output.stride ? output.stride : bytes;
+        for (size_t v = 0; output.data && v < count; v++) {
+            memcpy((char *)output.data + v * stride, (const char *)&vertices[v] + offset, bytes);
+        }
+        offset += bytes;
+    }
+}
+
+bool gl_capture_draw(const mien_job *jobs, size_t job_count, mien_error *error) {
+    size_t vertex_count = mien_mesh_describe(jobs->mesh).vertex_count;
+    if (vertex_count == 0) {
+        return true;
+    }
+    glBufferData(GL_TRANSFORM_FEEDBACK_BUFFER,
+                 (GLsizeiptr)(job_count * vertex_count * sizeof(mien_vertex)), NULL,
+                 GL_STREAM_READ);
+    glBeginTransformFeedback(GL_POINTS);
+    glDrawArraysInstanced(GL_POINTS, 0, (GLsizei)vertex_count, (GLsizei)job_count);
+    glEndTransformFeedback();
+    const mien_vertex *vertices = glMapBuffer(GL_TRANSFORM_FEEDBACK_BUFFER, GL_READ_ONLY);
+    GLenum status = glGetError();
+    for (size_t i = 0; vertices && status == GL_NO_ERROR && i < job_count; i++) {
+        copy_to_outputs(&jobs[i], vertices + i * vertex_count, vertex_count);
+    }
+    return (vertices && glUnmapBuffer(GL_TRANSFORM_FEEDBACK_BUFFER) && status == GL_NO_ERROR) ||
+           FAIL(error, MIEN_ERROR_DEVICE, "OpenGL failed with error 0x%04X", status);
+}
+
+static bool deform_instances(const mien_gl *gl, const mien_job *jobs, size_t job_count,
+                             mien_error *error) {
+    mien_gl_mesh *mesh = mien_gl_mesh_create(gl, jobs->mesh, error);
+    if (!mesh) {
+        return false;
+    }
+    mien_gl_bind(mesh);
+    mien_mesh_info info = mien_mesh_describe(jobs->mesh);
+    size_t most =
+        DRAW_VERTICES / (info.vertex_count + info.target_count + info.joint_count + 1) + 1;
+    bool ok = true;
+    for (size_t first = 0; ok && first < job_count; first += most) {
+        size_t count = job_count - first < most ? job_count - first : most;
+        ok = mien_gl_update(mesh, jobs + first, count, error) &&
+             gl_capture_draw(jobs + first, count, error);
+    }
+    mien_gl_mesh_destroy(mesh);
+    return ok;
+}
+
+bool gl_capture_deform(const gl_capture *capture, const mien_job *jobs, size_t job_count,
+                       mien_error *error) {
+    /* An empty range at the mesh's end checks a job's outputs, and deforms nothing. */
+    for (size_t i = 0; i < job_count; i++) {
+        if (!mien_check_pose(&jobs[i], error) ||
+            !mien_deform_range(&jobs[i], mien_mesh_describe(jobs[i].mesh).vertex_count, 0, error)) {
+            return false;
+        }
+    }
+    for (size_t first = 0, end = 0; first < job_count; first = end) {
+        while (end < job_count && jobs[end].mesh == jobs[first].mesh) {
+            end++;
+        }
+        if (!deform_instances(capture->gl, jobs + first, end - first, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool gl_backend_deform(const mien_job *jobs, size_t job_count, mien_error *error) {
+    gl_capture capture;
+    bool ok =
+        gl_capture_open(&capture, error) && gl_capture_deform(&capture, jobs, job_count, error);
+    gl_capture_close(&capture);
+    return ok;
+}
