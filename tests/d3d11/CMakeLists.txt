@@ -1,0 +1,3 @@
+if(TARGET mien-d3d11)
+  mien_add_tests(mien-test-device)
+endif()
