@@ -12,7 +12,8 @@ extern "C" {
 typedef struct mien_detail mien_detail;
 
 /* `leader` is the mesh whose weights drive this one; NULL is `mesh` itself. Targets are matched by
- * name, or by index if they have none. Both meshes must outlive the result. */
+ * name, or by index if they have none; one that the leader lacks keeps its default weight. Both
+ * meshes must outlive the result. */
 MIEN_API mien_detail *mien_detail_create(const mien_mesh *mesh, const mien_mesh *leader,
                                          const mien_host *host, mien_error *error);
 MIEN_API void mien_detail_destroy(mien_detail *detail);
@@ -32,7 +33,8 @@ MIEN_API mien_link *mien_link_create(const mien_model *leader, const mien_model 
                                      const mien_host *host, mien_error *error);
 MIEN_API void mien_link_destroy(mien_link *link);
 
-/* Copies the leader's channels, node transforms and root, and updates the follower. */
+/* Call it after the leader's update. Copies its channels, moved nodes, root and weight rules, and
+ * updates the follower. */
 MIEN_API bool mien_link_apply(const mien_link *link, const mien_instance *leader,
                               mien_instance *follower, mien_error *error);
 

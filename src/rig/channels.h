@@ -17,10 +17,10 @@ typedef struct mien_channels {
 } mien_channels;
 
 /* The description's nodes and groups have been checked, and its rig with mien_check_rig. */
-bool mien_channels_build(mien_channels *channels, const mien_model_desc *desc, mien_arena *arena,
-                         mien_error *error);
+MIEN_API bool mien_channels_build(mien_channels *channels, const mien_model_desc *desc,
+                                  mien_arena *arena, mien_error *error);
 
-uint32_t mien_channels_find(const mien_channels *channels, const char *name, size_t from);
+MIEN_API uint32_t mien_channels_find(const mien_channels *channels, const char *name, size_t from);
 
 /* The first that answers to the name, or an error that suggests another. */
 bool mien_channels_require(const mien_channels *channels, const char *name, uint32_t *channel,

@@ -16,18 +16,18 @@ typedef struct mien_names {
 } mien_names;
 
 /* Borrows the text. An empty name is left out. */
-bool mien_names_add(mien_names *names, mien_arena *arena, const char *text, size_t index,
-                    mien_error *error);
-void mien_names_sort(mien_names *names);
+MIEN_API bool mien_names_add(mien_names *names, mien_arena *arena, const char *text, size_t index,
+                             mien_error *error);
+MIEN_API void mien_names_sort(mien_names *names);
 
 /* The lowest index at or after `from` that has this name, or MIEN_NONE. */
-uint32_t mien_names_find(const mien_names *names, const char *text, size_t from);
+MIEN_API uint32_t mien_names_find(const mien_names *names, const char *text, size_t from);
 
 /* Fails with `there is no <what> "<text>"`, and the nearest name in any of the lists. */
-bool mien_fail_unknown(const char *what, const char *text, const mien_names *lists,
-                       size_t list_count, mien_error *error);
+MIEN_API bool mien_fail_unknown(const char *what, const char *text, const mien_names *lists,
+                                size_t list_count, mien_error *error);
 
 /* Puts `<what> <index> ("<name>"): ` before the message, and returns false. */
-bool mien_fail_at(const char *what, size_t index, const char *name, mien_error *error);
+MIEN_API bool mien_fail_at(const char *what, size_t index, const char *name, mien_error *error);
 
 #endif
