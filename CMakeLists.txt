@@ -18,6 +18,10 @@ option(MIEN_TESTS "The tests" ${PROJECT_IS_TOP_LEVEL})
 option(MIEN_WERROR "Treat warnings as errors" OFF)
 set(MIEN_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
 
+if(MIEN_IO AND MIEN_DRACO)
+  enable_language(CXX)
+endif()
+
 include(cmake/Targets.cmake)
 
 add_subdirectory(src)

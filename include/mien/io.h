@@ -19,7 +19,7 @@ typedef struct mien_load_options {
     const mien_host *host;
 } mien_load_options;
 
-/* Reads a .gltf, .glb, .vrm, .obj or .mien file and packs it. */
+/* Reads a .gltf, .glb, .vrm, .obj or .mien file and packs it. Its contents tell which it is. */
 MIEN_API mien_model *mien_model_load(const char *path, const mien_load_options *options,
                                      mien_error *error);
 /* The same from memory, which is not needed once the call returns. */
@@ -42,6 +42,12 @@ MIEN_API void mien_source_destroy(mien_source *source);
  * packed, every target holds deltas, and every list of vertices ascends. */
 MIEN_API const mien_model_desc *mien_source_describe(const mien_source *source);
 
+/* The other files that it has read so far, such as buffers and images, for a host to watch. */
+MIEN_API const char *const *mien_source_files(const mien_source *source, size_t *count);
+
+/* True for VRM 0.x, whose models face -z where glTF's face +z. */
+MIEN_API bool mien_source_faces_away(const mien_source *source);
+
 typedef enum mien_alpha_mode { MIEN_OPAQUE, MIEN_MASK, MIEN_BLEND } mien_alpha_mode;
 
 /* What a viewer needs of a material beyond mien_material. */
@@ -55,8 +61,8 @@ typedef struct mien_surface {
     bool unlit;
 } mien_surface;
 
-/* Reads the image if it is a file of its own, so posing never depends on one. The source owns it.
- */
+/* An image in a file of its own is read only now, so posing never depends on one. The source owns
+ * its bytes. */
 MIEN_API bool mien_source_surface(mien_source *source, size_t material, mien_surface *surface,
                                   mien_error *error);
 

@@ -137,30 +137,42 @@ static bool is_absolute(const char *path) {
     return is_separator(path[0]);
 }
 
-bool mien_read_confined(mien_arena *arena, const mien_scope *scope, const char *path,
-                        mien_file *file, mien_error *error) {
+const char *mien_confine(mien_arena *arena, const mien_scope *scope, const char *path,
+                         bool *outside, mien_error *error) {
+    *outside = false;
     if (!scope->folder) {
-        return MIEN_FAIL(error, MIEN_ERROR_FILE,
-                         "a model in memory reads no other file unless it is given a root folder");
+        mien_error_set(error, MIEN_ERROR_FILE,
+                       "a model in memory reads no other file unless it is given a root folder");
+        return NULL;
     }
     size_t size = strlen(scope->folder) + strlen(path) + 2;
     char *joined = mien_arena_reserve(arena, size, 1, error);
     if (!joined) {
-        return false;
+        return NULL;
     }
     (void)snprintf(joined, size, "%s/%s", scope->folder, path);
     char *resolved = resolve(is_absolute(path) ? path : joined);
     if (!resolved) {
-        return fail_with_errno(error);
+        fail_with_errno(error);
+        return NULL;
     }
-    bool read = lies_within(resolved, scope->root)
-                    ? read_path(arena, resolved, false, file, error)
-                    : MIEN_FAIL(error, MIEN_ERROR_FILE,
-                                "lies outside the folder that the model may read, %s; name a wider "
-                                "root folder to allow it",
-                                scope->root);
+    *outside = !lies_within(resolved, scope->root);
+    if (*outside) {
+        mien_error_set(error, MIEN_ERROR_FILE,
+                       "lies outside the folder that the model may read, %s; name a wider "
+                       "root folder to allow it",
+                       scope->root);
+    }
+    const char *copy = *outside ? NULL : mien_arena_string(arena, resolved, error);
     free(resolved);
-    return read;
+    return copy;
+}
+
+bool mien_read_confined(mien_arena *arena, const mien_scope *scope, const char *path,
+                        mien_file *file, mien_error *error) {
+    bool outside;
+    const char *resolved = mien_confine(arena, scope, path, &outside, error);
+    return resolved && read_path(arena, resolved, false, file, error);
 }
 
 const char *mien_path_name(const char *path) {
@@ -171,15 +183,25 @@ const char *mien_path_name(const char *path) {
     return name;
 }
 
+/* Not tolower, which follows the locale. */
+static int lower_case(char c) {
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+bool mien_starts_with(const char *text, const char *start) {
+    while (*start && lower_case(*text) == lower_case(*start)) {
+        text++, start++;
+    }
+    return !*start;
+}
+
+bool mien_same_word(const char *a, const char *b) {
+    return mien_starts_with(a, b) && !a[strlen(b)];
+}
+
 bool mien_path_has_extension(const char *path, const char *extension) {
     const char *own = strrchr(mien_path_name(path), '.');
-    for (; own && *own; own++, extension++) {
-        /* Not tolower, which follows the locale. */
-        if ((*own >= 'A' && *own <= 'Z' ? *own - 'A' + 'a' : *own) != *extension) {
-            return false;
-        }
-    }
-    return own && !*extension;
+    return own && mien_same_word(own, extension);
 }
 
 mien_bytes mien_skip_byte_order_mark(mien_bytes text) {

@@ -29,15 +29,21 @@ typedef struct mien_scope {
 bool mien_scope_make(mien_arena *arena, const char *path, const char *root, mien_scope *scope,
                      mien_error *error);
 
-/* For a path that a model named: a regular file that lies within the scope once symbolic links are
- * resolved. */
+/* Resolves a path that a model named, symbolic links included. If it leads out of the scope, that
+ * is an error and `*outside` is set. */
+const char *mien_confine(mien_arena *arena, const mien_scope *scope, const char *path,
+                         bool *outside, mien_error *error);
+
+/* Reads such a path, which must be a regular file. */
 bool mien_read_confined(mien_arena *arena, const mien_scope *scope, const char *path,
                         mien_file *file, mien_error *error);
 
 /* What follows the last separator. */
 const char *mien_path_name(const char *path);
 
-/* `extension` is in lower case, with its dot; the path's may be in any case. */
+/* These ignore the case of ASCII letters. `extension` has its dot. */
+bool mien_starts_with(const char *text, const char *start);
+bool mien_same_word(const char *a, const char *b);
 bool mien_path_has_extension(const char *path, const char *extension);
 
 /* The text without its UTF-8 byte order mark, if it has one. */

@@ -7,8 +7,11 @@
 #include <jansson.h>
 
 /* An object or array, for json_decref. `flags` are jansson's. The tree cannot come from the host's
- * allocator, but one that would pass the memory limit is refused. Messages give the line. */
+ * allocator, but one out of all proportion to its text is refused. Messages give the line. */
 json_t *mien_json_parse(mien_bytes text, size_t flags, const mien_limits *limits,
                         mien_error *error);
+
+/* How many objects the top object lists under `key`, found without building a tree. */
+size_t mien_json_count_items(mien_bytes text, const char *key);
 
 #endif

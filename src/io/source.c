@@ -26,3 +26,23 @@ void mien_source_destroy(mien_source *source) {
 const mien_model_desc *mien_source_describe(const mien_source *source) {
     return &source->desc;
 }
+
+bool mien_source_faces_away(const mien_source *source) {
+    return source->faces_away;
+}
+
+const char *const *mien_source_files(const mien_source *source, size_t *count) {
+    *count = source->file_count;
+    return source->files;
+}
+
+bool mien_source_note_file(mien_source *source, const char *path, mien_error *error) {
+    const char **files = mien_arena_grow(&source->arena, source->files, &source->file_capacity,
+                                         source->file_count + 1, sizeof *files, error);
+    if (!files) {
+        return false;
+    }
+    files[source->file_count++] = path;
+    source->files = files;
+    return true;
+}

@@ -26,8 +26,11 @@ typedef struct mien_target_origins {
  * and swaps them in once nothing more can fail. */
 struct mien_source {
     mien_arena arena;
-    const char *name; /* for messages */
-    mien_scope scope; /* the files that it may read */
+    const char *name;   /* for messages */
+    mien_scope scope;   /* the files that it may read */
+    const char **files; /* those that it has read */
+    size_t file_count, file_capacity;
+    bool faces_away;
     mien_model_desc desc;
 
     const mien_surface *surfaces; /* NULL, or one for each material if there is no document */
@@ -44,5 +47,14 @@ struct mien_source {
 
 /* An empty source, with `desc.host` set and a scale of 1. */
 mien_source *mien_source_begin(const char *name, const mien_host *host, mien_error *error);
+
+/* Adds a path, which must last as long as the source, to mien_source_files. */
+bool mien_source_note_file(mien_source *source, const char *path, mien_error *error);
+
+/* Checks all that packing would. */
+bool mien_check_source(const mien_source *source, mien_error *error);
+
+/* Fills a source that has been begun with what a packed model holds. */
+bool mien_source_unpack(mien_source *source, const mien_model *model, mien_error *error);
 
 #endif
