@@ -128,6 +128,10 @@ bool mien_source_surface(mien_source *source, size_t material, mien_surface *sur
                          material);
     }
     mien_gltf_document *document = source->document;
+    if (source->surfaces) {
+        *surface = source->surfaces[material];
+        return true;
+    }
     if (!document) {
         surface->alpha_mode =
             source->desc.materials[material].base_color[3] < 1 ? MIEN_BLEND : MIEN_OPAQUE;

@@ -2,13 +2,9 @@
 #include "base/host.h"
 #include "io/gltf/reader.h"
 
-#include <math.h>
 #include <string.h>
 
 enum { SET_WIDTH = 4 };
-
-/* Bytes rounded one by one can be off by this much. */
-static const float weight_sum_slack = 0.02F;
 
 /* The accessors that a mesh is made of, or MIEN_NONE: the number of influence sets, the attributes,
  * each set's joints and weights, then each target's attributes. */
@@ -183,22 +179,6 @@ static bool read_set(mesh_job *job, size_t set, uint16_t *joints, float *weights
     return true;
 }
 
-static void warn_of_sums(mesh_job *job, const float *weights, size_t influences) {
-    size_t off = 0;
-    for (size_t v = 0; v < job->vertex_count; v++) {
-        float sum = 0;
-        for (size_t i = 0; i < influences; i++) {
-            sum += weights[v * influences + i];
-        }
-        off += fabsf(sum - 1) > weight_sum_slack;
-    }
-    if (off > 0) {
-        mien_gltf_warn(job->document,
-                       "%s: the skin weights of %zu vertices are scaled, as they do not sum to 1",
-                       job->place, off);
-    }
-}
-
 static bool read_influences(mesh_job *job, mien_mesh_desc *mesh) {
     size_t influences = job->recipe.set_count * SET_WIDTH;
     uint16_t *joints =
@@ -214,7 +194,6 @@ static bool read_influences(mesh_job *job, mien_mesh_desc *mesh) {
             return MIEN_FAIL_IN(job->document->error, "JOINTS_%zu and WEIGHTS_%zu", set, set);
         }
     }
-    warn_of_sums(job, weights, influences);
     mesh->joints = (mien_stream){joints, job->vertex_count, 0};
     mesh->joint_weights = (mien_stream){weights, job->vertex_count, 0};
     mesh->influence_count = influences;
