@@ -31,8 +31,8 @@ static sculpt_point turn(const turning *shape, float s, float t) {
 
 static sculpt_point body_point(const void *context, float s, float t) {
     sculpt_point point = turn(context, s, t);
-    point.position.z -= 0.08f;
     point.steady = ramp(-0.75f, -1.25f, point.position.y);
+    point.position = glms_vec3_add(point.position, xyz(0, 0.07f, -0.06f));
     return point;
 }
 
@@ -42,21 +42,21 @@ static sculpt_point ear_point(const void *context, float s, float t) {
     vec3s flat = point.position;
     flat.x *= 1 - 0.9f * flat.z; /* narrower at the lobe */
     vec3s upright = glms_vec3_rotate(xyz(flat.x, -flat.z, flat.y), 0.75f, xyz(0, 1, 0));
-    point.position = xyz(shape->sign * (0.915f + upright.x + 0.15f * upright.y), upright.y - 0.17f,
+    point.position = xyz(shape->sign * (0.94f + upright.x + 0.15f * upright.y), upright.y - 0.17f,
                          upright.z + 0.02f);
     return point;
 }
 
 static void add_turning(sculpture *mesh, turning shape,
                         sculpt_point (*point)(const void *, float, float), uint32_t columns) {
-    uint32_t rows = 3 * (uint32_t)(shape.count - 2);
+    uint32_t rows = 4 * (uint32_t)(shape.count - 2);
     sculpt_add_sheet(mesh, (sculpt_sheet){point, &shape, columns, rows, true, shape.sign < 0});
 }
 
 void build_ears_and_body(sculpture *mesh) {
     static const outline_point ear[] = {
-        {0, 0, -0.1f, SKIN_COLOR},          {0, 0, -0.1f, SKIN_COLOR},
-        {0.14f, 0.17f, -0.08f, SKIN_COLOR}, {0.18f, 0.22f, 0.02f, SKIN_COLOR},
+        {0, 0, -0.16f, SKIN_COLOR},         {0, 0, -0.16f, SKIN_COLOR},
+        {0.14f, 0.17f, -0.12f, SKIN_COLOR}, {0.18f, 0.22f, 0.02f, SKIN_COLOR},
         {0.14f, 0.18f, 0.07f, 0xE9A487},    {0.1f, 0.135f, 0.04f, 0xE29479},
         {0.08f, 0.1f, -0.01f, 0xC4745E},    {0, 0, -0.02f, 0xB86A56},
         {0, 0, -0.02f, 0xB86A56},
@@ -77,5 +77,5 @@ void build_ears_and_body(sculpture *mesh) {
     add_turning(mesh, (turning){ear, COUNT_OF(ear), 1}, ear_point, 20);
     add_turning(mesh, (turning){ear, COUNT_OF(ear), -1}, ear_point, 20);
     add_turning(mesh, (turning){neck, COUNT_OF(neck), 1}, body_point, 32);
-    add_turning(mesh, (turning){jumper, COUNT_OF(jumper), 1}, body_point, 48);
+    add_turning(mesh, (turning){jumper, COUNT_OF(jumper), 1}, body_point, 64);
 }

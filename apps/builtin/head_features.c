@@ -45,10 +45,10 @@ static void add_eye(sculpture *mesh, const head_side *side) {
     float outward = side_control(side, EYE_LOOK_OUT) - side_control(side, EYE_LOOK_IN);
     float upward = side_control(side, EYE_LOOK_UP) - side_control(side, EYE_LOOK_DOWN);
     vec2s centre = xy(side->sign * EYE_X, 0.01f);
-    vec2s iris = xy(side->sign * (EYE_X - 0.022f + 0.075f * outward), 0.012f + 0.05f * upward);
+    vec2s iris = xy(side->sign * (EYE_X - 0.022f + 0.075f * outward), 0.008f + 0.05f * upward);
     vec2s glint = xy(iris.x - 0.042f, iris.y + 0.042f);
     add_disc(mesh, (disc){side->controls, centre, 0.24f, -0.034f, paint_white}, 32, 10);
-    add_disc(mesh, (disc){side->controls, iris, 0.116f, -0.028f, paint_iris}, 32, 12);
+    add_disc(mesh, (disc){side->controls, iris, 0.122f, -0.028f, paint_iris}, 32, 12);
     add_disc(mesh, (disc){side->controls, glint, 0.024f, -0.024f, paint_glint}, 16, 1);
 }
 
@@ -57,7 +57,7 @@ static sculpt_point brow_point(const void *context, float s, float t) {
     const head_side *side = context;
     float along = 0.5f - 0.5f * cosf(GLM_PIf * t);
     float girth = powf(fmaxf(sinf(GLM_PIf * t), 0), 0.7f) * (1.15f - 0.7f * along);
-    float arch = 0.3f + 0.21f * along - 0.215f * along * along * (0.6f + 0.4f * along);
+    float arch = 0.275f + 0.2f * along - 0.215f * along * along * (0.6f + 0.4f * along);
     vec2s at =
         xy(side->sign * (0.18f + 0.5f * along), arch + 0.036f * girth * cosf(2 * GLM_PIf * s));
     float lift = 0.004f + 0.02f * girth * sinf(2 * GLM_PIf * s);
@@ -78,8 +78,8 @@ static sculpt_point mouth_part_point(const void *context, float s, float t) {
     const mouth_part *part = context;
     float along = -cosf(GLM_PIf * t);
     float girth = sqrtf(fmaxf(sinf(GLM_PIf * t), 0));
-    vec2s at = xy(part->half_size.x * along,
-                  part->centre.y + part->half_size.y * girth * cosf(2 * GLM_PIf * s));
+    vec2s at = xy(part->half_size.x * along, part->centre.y + 0.04f * along * along +
+                                                 part->half_size.y * girth * cosf(2 * GLM_PIf * s));
     float lift =
         part->lift + part->half_depth * girth * sinf(2 * GLM_PIf * s) - 0.03f * along * along;
     return (sculpt_point){.position = face_point(part->controls, at, lift, part->jaw),
@@ -93,9 +93,9 @@ void build_features(sculpture *mesh, const float *controls) {
         sculpt_add_sheet(mesh, (sculpt_sheet){brow_point, &side, 8, 20, true, side.sign < 0});
     }
     const mouth_part parts[] = {
-        {controls, xy(0, MOUTH_Y + 0.005f), xy(0.31f, 0.06f), -0.055f, 0.018f, 0, 0xFFFBF2},
-        {controls, xy(0, MOUTH_Y - 0.035f), xy(0.26f, 0.045f), -0.085f, 0.018f, 1, 0xDDD5CA},
-        {controls, xy(0, MOUTH_Y - 0.005f), xy(0.22f, 0.06f), -0.22f, 0.12f, 0.95f, 0xC2525A},
+        {controls, xy(0, MOUTH_Y - 0.01f), xy(0.34f, 0.062f), -0.055f, 0.018f, 0, 0xFFFBF2},
+        {controls, xy(0, MOUTH_Y - 0.078f), xy(0.28f, 0.04f), -0.085f, 0.018f, 1, 0xBDB0A6},
+        {controls, xy(0, MOUTH_Y - 0.06f), xy(0.26f, 0.045f), -0.19f, 0.09f, 0.95f, 0x9E3C46},
     };
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         sculpt_add_sheet(mesh, (sculpt_sheet){mouth_part_point, &parts[i], 12, 16, .tube = true});

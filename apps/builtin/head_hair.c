@@ -13,14 +13,14 @@ static vec3s hair_color(float light) {
 
 static float hairline(float around) {
     float back = fabsf(around);
-    return 0.8f - 0.62f * ramp(0.45f, 1.35f, back) - 0.85f * ramp(1.65f, 2.5f, back);
+    return 0.8f - 0.72f * ramp(0.45f, 1.35f, back) - 0.85f * ramp(1.6f, 2.2f, back);
 }
 
 static sculpt_point cap_point(const void *context, float s, float t) {
     (void)context;
     float around = GLM_PIf * (2 * s - 1);
     vec2s at = xy(around, glm_lerp(hairline(around), GLM_PI_2f, t));
-    float lift = t > 0 ? 0.05f : -0.01f;
+    float lift = t > 0 ? 0.035f : -0.01f;
     return (sculpt_point){.position = skull_point(chart_direction(at), lift),
                           .color = hair_color(0)};
 }
@@ -42,7 +42,7 @@ static sculpt_point lock_point(const void *context, float s, float t) {
     float height = sinf(2 * GLM_PIf * s);
     vec3s direction = glms_vec3_normalize(glms_vec3_add(
         middle, glms_vec3_scale(across, strand->half_width * girth * cosf(2 * GLM_PIf * s))));
-    float lift = 0.02f + girth * (strand->lift + 0.07f * height);
+    float lift = 0.025f + girth * (strand->lift + 0.08f * height);
     return (sculpt_point){.position = skull_point(direction, lift),
                           .color = hair_color(fmaxf(height, 0) * (0.3f + 0.7f * girth))};
 }
@@ -58,19 +58,19 @@ static sculpt_point bun_point(const void *context, float s, float t) {
     vec3s offset =
         glms_vec3_mul(direction, glms_vec3_scale(xyz(1, 0.85f, 1), 0.33f + 0.05f * ridge));
     offset = glms_vec3_rotate(offset, -0.4f, xyz(1, 0, 0));
-    return (sculpt_point){.position = glms_vec3_add(xyz(0, 1.2f, -0.42f), offset),
+    return (sculpt_point){.position = glms_vec3_add(xyz(0, 1.16f, -0.42f), offset),
                           .color = hair_color(ridge)};
 }
 
 void build_hair(sculpture *mesh) {
-    sculpt_add_sheet(mesh, (sculpt_sheet){cap_point, NULL, 48, 12, .tube = true});
+    sculpt_add_sheet(mesh, (sculpt_sheet){cap_point, NULL, 72, 12, .tube = true});
     sculpt_add_sheet(mesh, (sculpt_sheet){bun_point, NULL, 42, 16, .tube = true});
 
     /* From the bun down to the hairline. */
     enum { COMBED = 11 };
     for (int i = 0; i < COMBED; i++) {
         float around = glm_lerp(1.5f, 2 * GLM_PIf - 1.5f, (float)i / (COMBED - 1));
-        float end = hairline(around > GLM_PIf ? 2 * GLM_PIf - around : around) - 0.1f;
+        float end = hairline(around > GLM_PIf ? 2 * GLM_PIf - around : around) - 0.04f;
         add_lock(mesh,
                  (lock){xy(GLM_PIf, 1.25f), xy(around, 0.75f), xy(around, end), 0.22f, 0.03f});
     }

@@ -41,16 +41,18 @@ static const loop lip_loops[] = {
 static rim eye_rim(const head_side *side, vec2s around, loop shape) {
     float blink = side_control(side, EYE_BLINK);
     float squint = side_control(side, EYE_SQUINT);
-    float lower = -0.125f + 0.065f * squint + 0.04f * blink;
-    float upper = 0.15f + 0.04f * side_control(side, EYE_WIDE) - 0.02f * squint - 0.24f * blink +
+    float lower = -0.108f + 0.06f * squint + 0.035f * blink;
+    float upper = 0.13f + 0.055f * side_control(side, EYE_WIDE) - 0.015f * squint - 0.207f * blink +
                   0.015f * side_control(side, EYE_LOOK_UP) -
                   0.035f * side_control(side, EYE_LOOK_DOWN);
     float outward = side->sign * around.x;
     float arch = powf(fabsf(around.y), 1.15f);
-    float lash = 0.005f + ramp(-0.35f, 0.25f, around.y) * (0.017f + 0.016f * ramp(0, 1, outward));
+    float lash = 0.003f + ramp(-0.3f, 0.2f, around.y) * (0.019f + 0.02f * ramp(0, 1, outward));
     vec2s edge = xy(side->sign * EYE_X + 0.195f * around.x,
                     (around.y > 0 ? upper : lower) * arch + 0.018f * outward - 0.01f);
-    vec2s at = glms_vec2_add(edge, glms_vec2_scale(around, lash * shape.margin));
+    /* The lash line stays above the lid as that closes and curves the other way. */
+    vec2s away = around.y > 0 ? glms_vec2_lerp(around, xy(0.3f * around.x, 0.8f), blink) : around;
+    vec2s at = glms_vec2_add(edge, glms_vec2_scale(away, lash * shape.margin));
     return (rim){at, shape.lift, 0};
 }
 
@@ -59,17 +61,17 @@ static rim lip_rim(const head_side *side, vec2s around, loop shape) {
     bool upper = around.y > 0;
     float middle = around.y * around.y;
     float bow = 1 - 0.25f * spot(around, 0, 1, 0.3f, 1);
-    float thickness = 0.008f + middle * (upper ? 0.04f * bow : 0.058f);
+    float thickness = 0.008f + middle * (upper ? 0.046f * bow : 0.064f);
     float parting = 0.055f * controls[MOUTH_FUNNEL] + 0.008f * controls[MOUTH_PUCKER];
     float reach = shape.margin < 0 ? 0 : 1; /* the last loop closes the throat */
     vec2s at =
         xy(around.x * (0.255f + 0.014f * shape.margin),
-           0.03f * around.x * around.x + around.y * parting +
+           0.022f * around.x * around.x + around.y * parting +
                copysignf(thickness * fminf(1, 6 * fabsf(around.y)), around.y) * shape.margin);
     at = slide_skin(controls, xy(at.x * reach, MOUTH_Y + at.y * reach));
     float lift = shape.lift > 0 ? shape.lift * (0.1f + 0.9f * middle) : shape.lift;
-    float jaw =
-        upper ? 0.4f * glm_pow2(1 - around.y) : 0.4f - 0.6f * around.y * (1.4f + 0.4f * around.y);
+    float jaw = upper ? 0.25f * glm_pow2(1 - around.y)
+                      : 0.25f - 0.75f * around.y * (1.5f + 0.5f * around.y);
     return (rim){at, lift, glm_lerp(0.5f, jaw, reach)};
 }
 

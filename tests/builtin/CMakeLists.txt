@@ -1,0 +1,3 @@
+if(TARGET mien-builtin)
+  mien_add_tests(mien-builtin)
+endif()
