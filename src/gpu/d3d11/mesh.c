@@ -1,5 +1,5 @@
 #include "base/checked.h"
-#include "base/error.h"
+#include "base/object.h"
 #include "gpu/d3d11/device.h"
 #include "gpu/raster/layout.h"
 #include "gpu/raster/poses.h"
@@ -79,16 +79,14 @@ static bool upload(mien_d3d11_mesh *result, const mien_mesh *mesh, mien_arena *s
 
 mien_d3d11_mesh *mien_d3d11_mesh_create(ID3D11Device *device, const mien_mesh *mesh,
                                         const mien_host *host, mien_error *error) {
-    if (!mien_d3d11_check_device(device, error) ||
-        !(mesh || MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "the mesh is NULL"))) {
+    if (!mien_d3d11_check_device(device, error) || !mien_check_given(mesh, "mesh", error)) {
         return NULL;
     }
-    mien_arena arena = mien_arena_make(host);
-    mien_d3d11_mesh *result = mien_arena_reserve(&arena, 1, sizeof *result, error);
+    mien_d3d11_mesh *result = mien_object_create(sizeof *result, host, error);
     if (!result) {
         return NULL;
     }
-    *result = (mien_d3d11_mesh){.arena = arena, .device = device};
+    result->device = device;
     mien_arena scratch = mien_arena_make(host);
     bool ok = upload(result, mesh, &scratch, error);
     mien_arena_free(&scratch);
@@ -120,8 +118,8 @@ static bool reserve_poses(mien_d3d11_mesh *mesh, size_t count, mien_error *error
 
 bool mien_d3d11_update(mien_d3d11_mesh *mesh, ID3D11DeviceContext *context, const mien_job *jobs,
                        size_t job_count, mien_error *error) {
-    if (!mesh || !context) {
-        return MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "the mesh or the context is NULL");
+    if (!mien_check_given(mesh, "mesh", error) || !mien_check_given(context, "context", error)) {
+        return false;
     }
     size_t count = 0;
     D3D11_MAPPED_SUBRESOURCE mapped;

@@ -1,5 +1,5 @@
 #include "gpu/raster/layers.h"
-#include "base/error.h"
+#include "base/object.h"
 #include "gpu/gl/context.h"
 
 static unsigned upload_layers(const mien_gl *gl, const mien_mesh *mesh, mien_layers_size size,
@@ -23,8 +23,7 @@ static unsigned upload_layers(const mien_gl *gl, const mien_mesh *mesh, mien_lay
 
 unsigned mien_gl_create_layers(const mien_gl *gl, const mien_mesh *mesh, mien_layers_size *size,
                                mien_error *error) {
-    if (!gl) {
-        mien_error_set(error, MIEN_ERROR_ARGUMENT, "the context is NULL");
+    if (!mien_check_given(gl, "context", error)) {
         return 0;
     }
     const mien_host *host = &gl->arena.host;

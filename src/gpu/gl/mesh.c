@@ -1,6 +1,6 @@
 /* The words and the poses are 2D textures, because a buffer texture may be limited to 65,536
  * texels. */
-#include "base/error.h"
+#include "base/object.h"
 #include "gpu/gl/context.h"
 #include "gpu/raster/layout.h"
 #include "gpu/raster/poses.h"
@@ -71,17 +71,15 @@ static bool upload_words(mien_gl_mesh *result, const mien_mesh *mesh, mien_error
 }
 
 mien_gl_mesh *mien_gl_mesh_create(const mien_gl *gl, const mien_mesh *mesh, mien_error *error) {
-    if (!gl || !mesh) {
-        mien_error_set(error, MIEN_ERROR_ARGUMENT, "the context or the mesh is NULL");
+    if (!mien_check_given(gl, "context", error) || !mien_check_given(mesh, "mesh", error)) {
         return NULL;
     }
-    mien_arena arena = mien_arena_make(&gl->arena.host);
-    mien_gl_mesh *result = mien_arena_reserve(&arena, 1, sizeof *result, error);
+    mien_gl_mesh *result = mien_object_create(sizeof *result, &gl->arena.host, error);
     if (!result) {
         return NULL;
     }
     *result = (mien_gl_mesh){
-        .arena = arena,
+        .arena = result->arena,
         .gl = gl,
         .words = {.internal_format = GL_R32UI, .format = GL_RED_INTEGER, .texel_bytes = 4},
         .poses = {.internal_format = GL_RGBA32UI, .format = GL_RGBA_INTEGER, .texel_bytes = 16},
@@ -113,11 +111,9 @@ size_t mien_gl_mesh_bytes(const mien_gl_mesh *mesh) {
 }
 
 bool mien_gl_update(mien_gl_mesh *mesh, const mien_job *jobs, size_t job_count, mien_error *error) {
-    if (!mesh) {
-        return MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "the mesh is NULL");
-    }
     size_t count = 0;
-    if (!mien_raster_measure_poses(&mesh->poser, jobs, job_count, &count, error)) {
+    if (!mien_check_given(mesh, "mesh", error) ||
+        !mien_raster_measure_poses(&mesh->poser, jobs, job_count, &count, error)) {
         return false;
     }
     mien_raster_texel *staging = mien_arena_grow(
