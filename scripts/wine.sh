@@ -23,9 +23,9 @@ if [ "$(id -u)" != 0 ]; then
 fi
 PATH=$PATH:/usr/sbin:/sbin
 
-# Mounts and processes made in here end with the command, however it ends.
+# Mounts and processes made in here end with the command or this script, however they end.
 isolated() {
-    unshare --mount --pid --fork --kill-child "$@"
+    setpriv --pdeathsig KILL unshare --mount --pid --fork --kill-child "$@"
 }
 
 # As process 1, xvfb-run would never hear from its server, so a shell stays above it.

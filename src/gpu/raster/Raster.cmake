@@ -12,7 +12,7 @@ function(mien_add_raster_library name language)
     string(APPEND shader "${text}\n")
   endforeach()
   # GLSL 3.30's character set lacks quotes, and it makes no exception for comments.
-  string(REGEX REPLACE " */\\*[^*]*\\*/| *//[^\n]*" "" shader "${shader}")
+  string(REGEX REPLACE " */\\*([^*]|\\*[^/])*\\*/| *//[^\n]*" "" shader "${shader}")
   if(language STREQUAL hlsl)
     string(REGEX REPLACE "uvec([234])" "uint\\1" shader "${shader}")
     string(REGEX REPLACE "ivec([234])" "int\\1" shader "${shader}")
