@@ -1,7 +1,10 @@
 /* Animations, as clips. */
+#include "anim/transform.h"
 #include "base/checked.h"
 #include "base/host.h"
 #include "io/gltf/reader.h"
+
+#include <string.h>
 
 typedef struct clip_job {
     mien_gltf_reader *reader;
@@ -143,7 +146,11 @@ static bool read_channel(clip_job *job, const json_t *channel) {
                        "node %u is animated, so its matrix is split into translation, rotation "
                        "and scale",
                        aim.index);
-        mien_gltf_decompose(node);
+        mien_transform split = mien_matrix_decompose(node->matrix);
+        memcpy(node->translation, split.translation, sizeof split.translation);
+        memcpy(node->rotation, split.rotation, sizeof split.rotation);
+        memcpy(node->scale, split.scale, sizeof split.scale);
+        node->matrix = NULL;
     }
     return add_curve(job, channel, aim.property == MIEN_ROTATION ? 4 : 3,
                      (mien_curve){.property = aim.property, .node = aim.index});

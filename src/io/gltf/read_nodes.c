@@ -1,52 +1,10 @@
 /* Nodes, the scene and skins. */
 #include "io/gltf/reader.h"
 
-#include <math.h>
 #include <string.h>
 
 /* About what a model and an instance take for each channel and each part. */
 enum { CHANNEL_BYTES = 64, PART_BYTES = 64 };
-
-static void rotation_of(double m[3][3], float *rotation) {
-    /* Each row is the quaternion times four of one of its components; the longest is safest. */
-    const double rows[4][4] = {
-        {1 + m[0][0] - m[1][1] - m[2][2], m[0][1] + m[1][0], m[2][0] + m[0][2], m[1][2] - m[2][1]},
-        {m[0][1] + m[1][0], 1 - m[0][0] + m[1][1] - m[2][2], m[1][2] + m[2][1], m[2][0] - m[0][2]},
-        {m[2][0] + m[0][2], m[1][2] + m[2][1], 1 - m[0][0] - m[1][1] + m[2][2], m[0][1] - m[1][0]},
-        {m[1][2] - m[2][1], m[2][0] - m[0][2], m[0][1] - m[1][0], 1 + m[0][0] + m[1][1] + m[2][2]}};
-    size_t best = 3;
-    for (size_t i = 0; i < 3; i++) {
-        best = rows[i][i] > rows[best][best] ? i : best;
-    }
-    const double *q = rows[best];
-    double length = hypot(hypot(q[0], q[1]), hypot(q[2], q[3]));
-    for (size_t i = 0; i < 4; i++) {
-        rotation[i] = (float)(q[i] / length);
-    }
-}
-
-void mien_gltf_decompose(mien_node *node) {
-    const float *m = node->matrix;
-    double determinant = 0;
-    for (size_t i = 0; i < 3; i++) {
-        size_t j = (i + 1) % 3;
-        size_t k = (i + 2) % 3;
-        determinant += m[i] * ((double)m[4 + j] * m[8 + k] - (double)m[4 + k] * m[8 + j]);
-    }
-    double axes[3][3];
-    for (size_t c = 0; c < 3; c++) {
-        const double column[] = {m[4 * c], m[4 * c + 1], m[4 * c + 2]};
-        double scale = hypot(hypot(column[0], column[1]), column[2]);
-        scale = c == 0 && determinant < 0 ? -scale : scale;
-        for (size_t r = 0; r < 3; r++) {
-            axes[c][r] = scale != 0 ? column[r] / scale : r == c;
-        }
-        node->scale[c] = (float)scale;
-        node->translation[c] = m[12 + c];
-    }
-    rotation_of(axes, node->rotation);
-    node->matrix = NULL;
-}
 
 static bool read_transform(mien_gltf_document *document, const json_t *json, size_t index,
                            mien_node *node) {

@@ -45,9 +45,6 @@ bool mien_gltf_read_weights(mien_gltf_reader *reader, const json_t *object, cons
 bool mien_gltf_read_vertices(mien_gltf_reader *reader, const json_t *primitive,
                              const mien_group *group, const char *place, uint32_t *mesh);
 
-/* Gives a node that has a matrix the same transform as translation, rotation and scale. */
-void mien_gltf_decompose(mien_node *node);
-
 /* In this order. */
 bool mien_gltf_read_materials(mien_gltf_reader *reader);
 bool mien_gltf_read_groups(mien_gltf_reader *reader);

@@ -1,0 +1,155 @@
+// Usage: node check_glb.js MIEN MODEL_OR_FOLDER...
+//
+// Converts each model to GLB, plain and compressed. The Khronos validator must find no kind of error
+// that the source lacks, and three.js must pose the copy as mien poses the source.
+import { execFileSync } from "node:child_process";
+import console from "node:console";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import process from "node:process";
+
+import validator from "gltf-validator";
+import { AnimationMixer, LoopOnce, Mesh, MeshBasicMaterial, Vector3 } from "three";
+import { MeshoptDecoder } from "three/addons/libs/meshopt_decoder.module.js";
+import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+
+const SHARE_OF_SIZE = 1e-3;
+const MOST_CLIPS = 3;
+const [program, ...places] = process.argv.slice(2);
+const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "mien-oracle-"));
+
+function mien(...words) {
+  return execFileSync(program, words, { maxBuffer: 1 << 30, stdio: "pipe", encoding: "utf8" });
+}
+
+function findModels(place) {
+  if (!fs.existsSync(place) || !fs.statSync(place).isDirectory()) {
+    return [place];
+  }
+  return fs
+    .readdirSync(place, { recursive: true })
+    .filter((name) => /\.(gltf|glb|vrm)$/i.test(name))
+    .sort()
+    .map((name) => path.join(place, name));
+}
+
+async function validatorErrors(file) {
+  const report = await validator.validateBytes(new Uint8Array(fs.readFileSync(file)), {
+    maxIssues: 0,
+    externalResourceFunction: async (uri) =>
+      new Uint8Array(fs.readFileSync(path.join(path.dirname(file), decodeURIComponent(uri)))),
+  });
+  return report.issues.messages.filter((issue) => issue.severity === 0);
+}
+
+function loadInThree(file) {
+  const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder);
+  // Node cannot decode images, and materials do not move vertices.
+  loader.register(() => ({ name: "plain", loadMaterial: async () => new MeshBasicMaterial() }));
+  return loader.parseAsync(new Uint8Array(fs.readFileSync(file)).buffer, "");
+}
+
+function meshesOf(object, nodes) {
+  const below = object.children.filter((child) => !nodes.includes(child));
+  return object.geometry ? [object] : below.flatMap((child) => meshesOf(child, nodes));
+}
+
+function applyPose(gltf, pose) {
+  if (pose.clip !== undefined) {
+    const mixer = new AnimationMixer(gltf.scene);
+    const action = mixer.clipAction(gltf.animations[pose.clip]).setLoop(LoopOnce);
+    action.clampWhenFinished = true;
+    action.play();
+    mixer.setTime(pose.time);
+  }
+  gltf.scene.traverse((object) => {
+    if (pose.weights && object.morphTargetInfluences) {
+      object.morphTargetInfluences = object.morphTargetInfluences.map((_, t) => pose.weights[t]);
+    }
+  });
+  gltf.scene.updateMatrixWorld(true);
+}
+
+// The farthest that three.js puts a vertex from mien's, as a share of the posed model's diagonal.
+async function largestGap(file, pose) {
+  const gltf = await loadInThree(file);
+  const nodes = await gltf.parser.getDependencies("node");
+  applyPose(gltf, pose);
+  const [ours, theirs] = [new Vector3(), new Vector3()];
+  const low = new Vector3().setScalar(Infinity);
+  const high = new Vector3().setScalar(-Infinity);
+  let gap = 0;
+  for (const part of pose.parts) {
+    const mesh = meshesOf(nodes[part.node], nodes)[part.primitive];
+    if (mesh.geometry.attributes.position.count * 3 !== part.positions.length) {
+      throw new Error(`node ${part.node} has another number of vertices in three.js`);
+    }
+    const read = mesh.getVertexPosition ?? Mesh.prototype.getVertexPosition;
+    for (let v = 0; v < part.positions.length / 3; v++) {
+      read.call(mesh, v, theirs).applyMatrix4(mesh.matrixWorld);
+      ours.fromArray(part.positions, 3 * v);
+      gap = Math.max(gap, ours.distanceTo(theirs));
+      low.min(ours);
+      high.max(ours);
+    }
+  }
+  return gap / low.distanceTo(high);
+}
+
+function posesOf(model) {
+  const info = JSON.parse(mien("info", model, "--json"));
+  const count = Math.max(0, ...info.meshes.map((mesh) => mesh.targets.length));
+  const poses = [{ words: [] }];
+  if (count > 0) {
+    const weights = Array.from({ length: count }, (_, t) => ((t * 7 + 8) % 11) / 10 - 0.2);
+    poses.push({ weights, words: ["--weights", weights.join(",")] });
+  }
+  info.clips.slice(0, MOST_CLIPS).forEach(({ duration }, clip) => {
+    const time = duration * 0.37;
+    poses.push({ clip, time, words: ["--clip", `${clip}`, "--time", `${time}`] });
+  });
+  return poses.map((pose) => ({ ...pose, ...JSON.parse(mien("pose", model, ...pose.words, "--json")) }));
+}
+
+async function check(model) {
+  const inherited = fs.existsSync(model) ? await validatorErrors(model) : [];
+  const poses = posesOf(model);
+  const copy = path.join(scratch, "copy.glb");
+  const commands = [
+    ["convert", model],
+    ["convert", model, "--compress"],
+    ["pose", model, ...poses.at(-1).words],
+  ];
+  let worst = 0;
+  for (const command of commands) {
+    mien(...command, "-o", copy);
+    const errors = await validatorErrors(copy);
+    const fresh = errors.find(({ code }) => !inherited.some((issue) => issue.code === code));
+    if (fresh) {
+      throw new Error(`${command.join(" ")}: ${fresh.code} at ${fresh.pointer}: ${fresh.message}`);
+    }
+    for (const pose of command[0] === "pose" ? [{ parts: poses.at(-1).parts, words: [] }] : poses) {
+      const gap = await largestGap(copy, pose);
+      if (!(gap <= SHARE_OF_SIZE)) {
+        throw new Error(`${command.join(" ")}, ${pose.words.join(" ")}: off by ${gap} of its size`);
+      }
+      worst = Math.max(worst, gap);
+    }
+  }
+  return worst;
+}
+
+const models = places.flatMap(findModels);
+let [failed, worst] = [0, 0];
+for (const model of models) {
+  try {
+    worst = Math.max(worst, await check(model));
+  } catch (error) {
+    console.log(`FAIL ${model}: ${error.message ?? error}`);
+    failed++;
+  }
+}
+fs.rmSync(scratch, { recursive: true });
+console.log(`${models.length - failed} passed, ${failed} failed; largest gap ${worst} of a size`);
+process.exitCode = failed > 0 || models.length === 0 ? 1 : 0;
