@@ -18,8 +18,10 @@
 
 #ifdef _MSC_VER
 #define MIEN_CACHE_ALIGNED __declspec(align(64))
+#define MIEN_NEVER_INLINE __declspec(noinline)
 #else
 #define MIEN_CACHE_ALIGNED _Alignas(64)
+#define MIEN_NEVER_INLINE __attribute__((noinline))
 #endif
 
 enum {
@@ -89,12 +91,16 @@ typedef struct mien_sums {
     const float *fields[MIEN_FIELD_COUNT];
 } mien_sums;
 
-/* One block's rows as floats, in the order in which they are added. */
-typedef struct mien_decoded {
-    MIEN_CACHE_ALIGNED float rows[MIEN_SLOT_COUNT][MIEN_ROW_VALUES];
-    uint8_t slots[MIEN_SLOT_COUNT];
-    size_t count;
-} mien_decoded;
+/* One field of one tile, for several instances. The slots are those that any of them needs. */
+typedef struct mien_crowd_field {
+    mien_slots slots;
+    float scales[MIEN_SLOT_COUNT][MIEN_CROWD]; /* 0 past the last instance */
+} mien_crowd_field;
+
+typedef struct mien_crowd_positions {
+    unsigned char *positions[MIEN_CROWD]; /* tightly packed, at the first block */
+    bool streaming;                       /* write past the cache */
+} mien_crowd_positions;
 
 /* Blocks are numbered through the whole mesh, and one call stays within one tile. */
 typedef struct mien_kernel_calls {
@@ -109,10 +115,11 @@ typedef struct mien_kernel_calls {
     /* Adds the base, skins, normalises and writes. */
     void (*finish)(const mien_plan *plan, size_t block, size_t count, const mien_sums *sums);
 
-    void (*decode)(mien_slots *slots, size_t block, mien_decoded *decoded);
-    /* Sums the rows for `count` instances; `scales` is [slot][MIEN_CROWD]. */
-    void (*morph_crowd)(const mien_decoded *decoded, const float *scales, size_t count,
-                        float *sums);
+    /* Sums one block's rows for each instance, into MIEN_CROWD rows of sums. */
+    void (*morph_crowd)(mien_crowd_field *field, size_t instances, size_t block, float *sums);
+    void (*morph_crowd_positions)(mien_crowd_field *field, size_t instances, size_t block,
+                                  size_t count, const float *base,
+                                  const mien_crowd_positions *outputs);
 } mien_kernel_calls;
 
 /* `kernel` is available. */

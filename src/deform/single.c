@@ -80,7 +80,7 @@ static void run_tile(single_pass *pass, size_t block, size_t end) {
     run_spans(pass, block, end);
 }
 
-void mien_run_plan(const mien_job *job, const mien_plan *plan) {
+MIEN_NEVER_INLINE void mien_run_plan(const mien_job *job, const mien_plan *plan) {
     if (plan->first == plan->end) {
         return;
     }

@@ -21,6 +21,10 @@
  * Every name of the kernel's own starts with simd_ or SIMD_, which the single-file build replaces.
  */
 
+#ifndef SIMD_KEEP_IN_REGISTER
+#define SIMD_KEEP_IN_REGISTER(value) ((void)0)
+#endif
+
 enum {
     SIMD_PLANE = MIEN_BLOCK / SIMD_LANES, /* vectors in a plane */
     SIMD_ROW = 3 * SIMD_PLANE
@@ -30,6 +34,8 @@ enum {
 #include "deform/kernels/morph.h"
 
 #include "deform/kernels/finish.h"
+#include "deform/kernels/morph_crowd.h"
 
-static const mien_kernel_calls simd_calls = {simd_gather, simd_morph, simd_morph_positions,
-                                             simd_finish, 0,          0};
+static const mien_kernel_calls simd_calls = {simd_gather,          simd_morph,
+                                             simd_morph_positions, simd_finish,
+                                             simd_morph_crowd,     simd_morph_crowd_positions};

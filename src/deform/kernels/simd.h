@@ -12,14 +12,12 @@
 #ifdef __GNUC__
 #define MIEN_TARGET(features) __attribute__((target(features)))
 #define MIEN_ALWAYS_INLINE inline __attribute__((always_inline))
-#define MIEN_NEVER_INLINE __attribute__((noinline))
 #define MIEN_PREFETCH(address) __builtin_prefetch(address)
 /* Arrays of vectors stay in registers only if the loops over them are unrolled. */
 #define MIEN_UNROLL _Pragma("GCC unroll 24")
 #else
 #define MIEN_TARGET(features)
 #define MIEN_ALWAYS_INLINE __forceinline
-#define MIEN_NEVER_INLINE __declspec(noinline)
 #ifdef MIEN_X86_64
 #define MIEN_PREFETCH(address) _mm_prefetch((const char *)(address), _MM_HINT_T0)
 #else
