@@ -24,6 +24,10 @@ endif()
 
 include(cmake/Targets.cmake)
 
+if(MIEN_TESTS)
+  enable_testing()
+endif()
+
 add_subdirectory(src)
 add_subdirectory(apps)
 if(MIEN_EXAMPLES)
@@ -33,6 +37,5 @@ if(MIEN_BENCH)
   add_subdirectory(bench)
 endif()
 if(MIEN_TESTS)
-  enable_testing()
   add_subdirectory(tests)
 endif()

@@ -1,0 +1,19 @@
+/* What an engine would write, done as well as we can. Each deforms one pose of a track. */
+#ifndef MIEN_BENCH_BASELINES_H
+#define MIEN_BENCH_BASELINES_H
+
+#include "workloads.h"
+
+typedef struct baselines {
+    /* Tightly packed positions, then normals. */
+    void (*dense)(const track *part, size_t pose, float *output);
+    /* Padded vertices, skinned if the pose has joints. `span` chunks are done at a time. */
+    void (*lists)(const track *part, size_t pose, size_t span, float *output);
+    void (*normalize)(float *normals, size_t count);
+    /* Reads `bytes` and returns something of them. */
+    uint32_t (*read)(const void *memory, size_t bytes);
+} baselines;
+
+extern const baselines baselines_plain, baselines_avx2, baselines_avx512;
+
+#endif

@@ -1,0 +1,43 @@
+/* The ways of running a workload. */
+#ifndef MIEN_BENCH_METHODS_H
+#define MIEN_BENCH_METHODS_H
+
+#include "baselines.h"
+
+typedef enum output_form {
+    OUTPUT_NONE,  /* nothing to check */
+    OUTPUT_TIGHT, /* positions, then normals */
+    OUTPUT_PADDED
+} output_form;
+
+typedef struct method method;
+
+/* Deforms `count` poses from `first`, each into the output of its number in the call. */
+typedef void method_run(const method *self, const track *part, size_t first, size_t count);
+
+struct method {
+    char name[32];
+    method_run *run;
+    output_form form;
+    mien_kernel kernel;
+    const baselines *code;
+    size_t span;           /* for lists */
+    int threads;           /* for a crowd; 0 is 1 */
+    mien_detail **details; /* for level of detail: one for each of the model's parts */
+    float distance;
+};
+
+enum { METHOD_LIMIT = 16 };
+
+/* These return how many they have written. */
+size_t compared_methods(const workload *work, method *methods);
+size_t threaded_methods(int threads, method *methods);
+
+method default_method(void);
+method detail_method(mien_detail **details, float distance);
+
+/* Starts the program anew if OpenBLAS has chosen kernels older than the processor. */
+void prepare_blas(char **arguments);
+const char *blas_core_name(void);
+
+#endif
