@@ -8,7 +8,7 @@
 enum { ROUNDS = 7, SAMPLES_IN_ROUND = 512, COLD_SAMPLES_IN_ROUND = 3 };
 
 /* A slow method stops early, after this many microseconds of a round. */
-#define ROUND_TIME 60e3
+#define ROUND_TIME 25e3
 
 static double time_call(const workload *work, const method *how, size_t first_pose) {
     double start = microseconds_now();
