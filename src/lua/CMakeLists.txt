@@ -1,0 +1,35 @@
+if(NOT MIEN_LUA OR NOT MIEN_IO)
+  return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+find_package(PkgConfig REQUIRED)
+
+# mien_add_lua_module(FLAVOUR package names...) makes lua/FLAVOUR/mien.so if that Lua is installed.
+# A module takes Lua's functions from the interpreter that loads it.
+function(mien_add_lua_module flavour)
+  pkg_search_module(MIEN_LUA_${flavour} IMPORTED_TARGET GLOBAL ${ARGN})
+  if(NOT MIEN_LUA_${flavour}_FOUND)
+    message(STATUS "Lua ${flavour} is not installed, so its module is left out")
+    return()
+  endif()
+  set(target mien-lua-${flavour})
+  add_library(${target} MODULE ${sources})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_include_directories(${target} SYSTEM PRIVATE ${MIEN_LUA_${flavour}_INCLUDE_DIRS})
+  target_link_libraries(${target} PRIVATE mien-io)
+  set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME mien
+                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lua/${flavour})
+  if(APPLE)
+    target_link_options(${target} PRIVATE LINKER:-undefined,dynamic_lookup)
+  endif()
+endfunction()
+
+mien_add_lua_module(5.4 lua5.4 lua-5.4 lua54)
+mien_add_lua_module(5.1 lua5.1 lua-5.1 lua51)
+mien_add_lua_module(jit luajit)
+
+# For programs that embed Lua 5.4.
+if(TARGET PkgConfig::MIEN_LUA_5.4)
+  mien_add_library(mien-lua SOURCES ${sources} USES mien-io PkgConfig::MIEN_LUA_5.4)
+endif()

@@ -1,0 +1,331 @@
+/* From Lua to C. */
+#include "lua/marshal.h"
+
+#include "base/checked.h"
+
+#include <float.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+/* A list's length is kept in front of it. */
+enum { LIST_HEADER = 16 };
+
+/* Where a value is, for messages: "targets[2].positions". */
+typedef struct place {
+    const struct place *outer;
+    const char *name; /* NULL for an element */
+    size_t element;
+} place;
+
+static void name_place(const place *at, char *text, size_t size) {
+    *text = 0;
+    if (at) {
+        name_place(at->outer, text, size);
+        size_t used = strlen(text);
+        if (at->name) {
+            (void)snprintf(text + used, size - used, "%s%s", used ? "." : "", at->name);
+        } else {
+            (void)snprintf(text + used, size - used, "[%zu]", at->element);
+        }
+    }
+}
+
+static _Noreturn void refuse(mien_lua_call *call, const place *at, const char *fault) {
+    char text[128];
+    name_place(at, text, sizeof text);
+    mien_lua_fail(call, "%s%s%s", text, *text ? ": " : "", fault);
+}
+
+/* These all read the value on top of the stack, and leave it there. */
+
+static void expect_type(mien_lua_call *call, const place *at, int type) {
+    if (lua_type(call->lua, -1) != type) {
+        char fault[64];
+        (void)snprintf(fault, sizeof fault, "expected a %s, not %s", lua_typename(call->lua, type),
+                       luaL_typename(call->lua, -1));
+        refuse(call, at, fault);
+    }
+}
+
+static double read_number(mien_lua_call *call, const place *at) {
+    expect_type(call, at, LUA_TNUMBER);
+    double number = lua_tonumber(call->lua, -1);
+    if (!(fabs(number) <= FLT_MAX)) {
+        refuse(call, at, "expected a finite number");
+    }
+    return number;
+}
+
+static size_t read_whole(mien_lua_call *call, const place *at, double least, double most) {
+    double number = read_number(call, at);
+    if (number < least || number > most || number != floor(number)) {
+        char fault[96];
+        (void)snprintf(fault, sizeof fault, "expected a whole number from %.0f to %.0f", least,
+                       most);
+        refuse(call, at, most < least ? "there are none" : fault);
+    }
+    return (size_t)number;
+}
+
+static const char *read_string(mien_lua_call *call, const place *at) {
+    expect_type(call, at, LUA_TSTRING);
+    size_t size = 0;
+    const char *text = lua_tolstring(call->lua, -1, &size);
+    if (strlen(text) != size) {
+        refuse(call, at, "the string has a zero byte");
+    }
+    return memcpy(mien_lua_scratch(call, size + 1, 1), text, size);
+}
+
+static int read_word(mien_lua_call *call, const place *at, const char *const *words) {
+    const char *text = read_string(call, at);
+    char fault[160] = "expected one of";
+    for (int i = 0; words[i]; i++) {
+        if (strcmp(text, words[i]) == 0) {
+            return i;
+        }
+        size_t used = strlen(fault);
+        (void)snprintf(fault + used, sizeof fault - used, "%s \"%s\"", i ? "," : "", words[i]);
+    }
+    refuse(call, at, fault);
+}
+
+static void read_record(mien_lua_call *call, const place *at, const mien_lua_record *record,
+                        void *value);
+
+static void read_element(mien_lua_call *call, const place *at, const mien_lua_field *field,
+                         void *value) {
+    switch (field->kind) {
+    case KIND_BOOL:
+        expect_type(call, at, LUA_TBOOLEAN);
+        *(bool *)value = lua_toboolean(call->lua, -1);
+        break;
+    case KIND_FLOAT:
+        *(float *)value = (float)read_number(call, at);
+        break;
+    case KIND_DOUBLE:
+        *(double *)value = read_number(call, at);
+        break;
+    case KIND_SIZE:
+        *(size_t *)value = read_whole(call, at, 0, fmin(0x1p53, (double)SIZE_MAX));
+        break;
+    case KIND_INDEX:
+        *(uint32_t *)value = (uint32_t)read_whole(call, at, at->name ? 1 : 0, UINT32_MAX) - 1;
+        break;
+    case KIND_JOINT:
+        *(uint16_t *)value = (uint16_t)(read_whole(call, at, 1, UINT16_MAX + 1) - 1);
+        break;
+    case KIND_STRING:
+        *(const char **)value = read_string(call, at);
+        break;
+    case KIND_WORD:
+        *(int *)value = read_word(call, at, field->words);
+        break;
+    case KIND_OBJECT:
+        *(mien_lua_object **)value = mien_lua_get(call, -1, field->type);
+        break;
+    case KIND_RECORD:
+        expect_type(call, at, LUA_TTABLE);
+        read_record(call, at, field->record, value);
+        break;
+    }
+}
+
+size_t mien_lua_list_length(const void *list) {
+    size_t count = 0;
+    if (list) {
+        memcpy(&count, (const char *)list - LIST_HEADER, sizeof count);
+    }
+    return count;
+}
+
+static char *new_list(mien_lua_call *call, size_t count, size_t size) {
+    char *block = mien_lua_scratch(call, mien_size_add(mien_size_mul(count, size), LIST_HEADER), 1);
+    memcpy(block, &count, sizeof count);
+    return block + LIST_HEADER;
+}
+
+static void *read_list(mien_lua_call *call, const place *at, const mien_lua_field *field) {
+    lua_State *lua = call->lua;
+    size_t size = mien_lua_element_size(field);
+    if (field->kind == KIND_FLOAT && lua_type(lua, -1) == LUA_TSTRING) {
+        size_t length = 0;
+        const char *bytes = lua_tolstring(lua, -1, &length);
+        if (length % size != 0) {
+            refuse(call, at, "a string of floats has 4 bytes for each");
+        }
+        return memcpy(new_list(call, length / size, size), bytes, length);
+    }
+    expect_type(call, at, LUA_TTABLE);
+    size_t count = mien_size_min(lua_rawlen(lua, -1), INT_MAX);
+    /* A table keyed by name, or from 0, would otherwise pass for an empty list. */
+    lua_pushnil(lua);
+    if (count == 0 && lua_next(lua, -2)) {
+        refuse(call, at, "expected a list, with keys from 1");
+    }
+    lua_pop(lua, count > 0);
+    char *list = new_list(call, count, size);
+    for (size_t i = 0; i < count; i++) {
+        lua_rawgeti(lua, -1, (int)i + 1);
+        read_element(call, &(place){at, NULL, i + 1}, field, list + i * size);
+        lua_pop(lua, 1);
+    }
+    return list;
+}
+
+static void expect_length(mien_lua_call *call, const place *at, const void *list, size_t wanted) {
+    if (mien_lua_list_length(list) != wanted) {
+        char fault[96];
+        (void)snprintf(fault, sizeof fault, "expected %zu values, not %zu", wanted,
+                       mien_lua_list_length(list));
+        refuse(call, at, fault);
+    }
+}
+
+static void read_field(mien_lua_call *call, const place *at, const mien_lua_field *field,
+                       char *record) {
+    void *value = record + field->offset;
+    size_t size = mien_lua_element_size(field);
+    if (field->shape == SHAPE_ONE) {
+        read_element(call, at, field, value);
+        return;
+    }
+    void *list = NULL;
+    if (field->shape == SHAPE_OPTIONAL) {
+        list = mien_lua_scratch(call, 1, size);
+        read_element(call, at, field, list);
+    } else {
+        list = read_list(call, at, field);
+    }
+    if (field->shape == SHAPE_ARRAY) {
+        expect_length(call, at, list, field->width);
+        memcpy(value, list, field->width * size);
+        return;
+    }
+    if (field->shape == SHAPE_LIST) {
+        size_t groups = (mien_lua_list_length(list) + field->width - 1) / field->width;
+        expect_length(call, at, list, groups * field->width);
+        memcpy(record + field->count_offset, &groups, sizeof groups);
+    } else if (field->length) {
+        expect_length(call, at, list, field->length(record));
+    }
+    memcpy(value, (const void *)&list, sizeof list);
+}
+
+static void check_keys(mien_lua_call *call, const place *at, const mien_lua_record *record) {
+    lua_State *lua = call->lua;
+    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
+        if (lua_type(lua, -2) != LUA_TSTRING) {
+            refuse(call, at, "expected a table of named fields");
+        }
+        const char *key = lua_tostring(lua, -2);
+        const mien_lua_field *field = record->fields;
+        while (field->name && strcmp(field->name, key) != 0) {
+            field++;
+        }
+        if (!field->name) {
+            refuse(call, &(place){at, key, 0}, "there is no such field");
+        }
+    }
+}
+
+static void read_record(mien_lua_call *call, const place *at, const mien_lua_record *record,
+                        void *value) {
+    lua_State *lua = call->lua;
+    luaL_checkstack(lua, 8, "tables");
+    memset(value, 0, record->size);
+    if (record->start) {
+        record->start(value);
+    }
+    if (!lua_isnil(lua, -1)) {
+        expect_type(call, at, LUA_TTABLE);
+        check_keys(call, at, record);
+        for (const mien_lua_field *field = record->fields; field->name; field++) {
+            lua_pushstring(lua, field->name);
+            lua_rawget(lua, -2);
+            if (!lua_isnil(lua, -1)) {
+                read_field(call, &(place){at, field->name, 0}, field, value);
+            }
+            lua_pop(lua, 1);
+        }
+    }
+    const char *fault = record->finish ? record->finish(value) : NULL;
+    if (fault) {
+        refuse(call, at, fault);
+    }
+}
+
+void mien_lua_read(mien_lua_call *call, int index, const mien_lua_record *record, void *value) {
+    lua_pushvalue(call->lua, index);
+    read_record(call, NULL, record, value);
+    lua_pop(call->lua, 1);
+}
+
+void mien_lua_read_one(mien_lua_call *call, int index, const mien_lua_field *field, void *value) {
+    lua_pushvalue(call->lua, index);
+    read_element(call, &(place){.name = field->name}, field, value);
+    lua_pop(call->lua, 1);
+}
+
+void *mien_lua_read_list(mien_lua_call *call, int index, const mien_lua_field *field,
+                         size_t *count) {
+    lua_pushvalue(call->lua, index);
+    void *list = read_list(call, &(place){.name = field->name}, field);
+    lua_pop(call->lua, 1);
+    *count = mien_lua_list_length(list);
+    return list;
+}
+
+float mien_lua_float(mien_lua_call *call, int index, const char *name) {
+    lua_pushvalue(call->lua, index);
+    float value = (float)read_number(call, &(place){.name = name});
+    lua_pop(call->lua, 1);
+    return value;
+}
+
+const char *mien_lua_string(mien_lua_call *call, int index, const char *name) {
+    const char *text = NULL;
+    mien_lua_read_one(call, index, &(mien_lua_field){name, .kind = KIND_STRING}, (void *)&text);
+    return text;
+}
+
+const float *mien_lua_floats(mien_lua_call *call, int index, const char *name, size_t *count) {
+    return mien_lua_read_list(call, index, &(mien_lua_field){name, .kind = KIND_FLOAT}, count);
+}
+
+bool mien_lua_flag(mien_lua_call *call, int index, const char *name) {
+    bool flag = false;
+    if (!lua_isnil(call->lua, index)) {
+        mien_lua_read_one(call, index, &(mien_lua_field){name, .kind = KIND_BOOL}, &flag);
+    }
+    return flag;
+}
+
+int mien_lua_word(mien_lua_call *call, int index, const char *name, const char *const *words) {
+    int word = 0;
+    if (!lua_isnil(call->lua, index)) {
+        mien_lua_read_one(call, index, &(mien_lua_field){name, .kind = KIND_WORD, .words = words},
+                          &word);
+    }
+    return word;
+}
+
+const char *mien_lua_bytes(mien_lua_call *call, int index, size_t *size) {
+    lua_pushvalue(call->lua, index);
+    expect_type(call, &(place){.name = "bytes"}, LUA_TSTRING);
+    lua_pop(call->lua, 1);
+    return lua_tolstring(call->lua, index, size);
+}
+
+uint32_t mien_lua_index(mien_lua_call *call, int index, const char *name, size_t count) {
+    if (lua_isnil(call->lua, index)) {
+        lua_pushinteger(call->lua, 1);
+    } else {
+        lua_pushvalue(call->lua, index);
+    }
+    size_t number = read_whole(call, &(place){.name = name}, 1, (double)count);
+    lua_pop(call->lua, 1);
+    return (uint32_t)(number - 1);
+}
