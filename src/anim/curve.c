@@ -76,17 +76,27 @@ static inline float span_value(const key_span *span, size_t column) {
     return value;
 }
 
+/* glTF's formula takes keys as they are, also those that rounding to bytes has put a little off
+ * length 1. Any further off would bend the arc, and are mended. */
+static const float *usable_rotation(const float *key, float *mended) {
+    float square = key[0] * key[0] + key[1] * key[1] + key[2] * key[2] + key[3] * key[3];
+    if (square > 0.98F && square < 1.02F) {
+        return key;
+    }
+    mien_quat_normalize(key, mended);
+    return mended;
+}
+
 void mien_curve_sample(const mien_curve *curve, float time, float *values) {
     key_span span = locate_keys(curve, time);
     if (curve->property == MIEN_ROTATION && !span.leaving) {
-        float to[4];
-        mien_quat_normalize(span.from, values);
-        mien_quat_normalize(span.to, to);
-        mien_quat_slerp(values, to, span.share, values);
-        return;
-    }
-    for (size_t column = 0, width = mien_curve_width(curve); column < width; column++) {
-        values[column] = span_value(&span, column);
+        float from[4], to[4];
+        mien_quat_slerp(usable_rotation(span.from, from), usable_rotation(span.to, to), span.share,
+                        values);
+    } else {
+        for (size_t column = 0, width = mien_curve_width(curve); column < width; column++) {
+            values[column] = span_value(&span, column);
+        }
     }
     if (curve->property == MIEN_ROTATION) {
         mien_quat_normalize(values, values);

@@ -12,7 +12,7 @@ static inline size_t mien_curve_width(const mien_curve *curve) {
 }
 
 /* Floats in all of `values`. */
-size_t mien_curve_value_count(const mien_curve *curve);
+MIEN_API size_t mien_curve_value_count(const mien_curve *curve);
 
 /* Writes each column to its channel. */
 void mien_curve_scatter(const mien_curve *curve, float time, float *channels);

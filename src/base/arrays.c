@@ -8,17 +8,6 @@
 
 enum { ARRAY_PROBE_LIMIT = 64 };
 
-bool mien_all_finite(const float *values, size_t count) {
-    /* On the bits, so that it vectorises: only a full exponent carries into the sign. */
-    uint32_t carries = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t bits;
-        memcpy(&bits, &values[i], sizeof bits);
-        carries |= (bits & 0x7F800000U) + 0x00800000U;
-    }
-    return carries >> 31 == 0;
-}
-
 static mien_array *probe_arrays(mien_array_set *set, const mien_array *key) {
     for (size_t probe = 0; probe < ARRAY_PROBE_LIMIT; probe++) {
         mien_array *slot = &set->slots[((size_t)(key->hash >> 32) + probe) & (set->slot_count - 1)];
@@ -80,7 +69,7 @@ bool mien_check_floats(mien_array_set *set, const float *values, size_t count, c
     if (!array) {
         return false;
     }
-    array->finite = array->finite || mien_all_finite(values, count);
+    array->finite = array->finite || mien_floats_are_finite(values, count);
     return array->finite || MIEN_FAIL(error, MIEN_ERROR_DATA, "%s are not all finite", what);
 }
 

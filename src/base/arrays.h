@@ -4,8 +4,7 @@
 #define MIEN_SRC_BASE_ARRAYS_H
 
 #include "base/arena.h"
-
-bool mien_all_finite(const float *values, size_t count);
+#include "base/finite.h"
 
 typedef struct mien_array {
     const void *data;

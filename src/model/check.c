@@ -98,8 +98,9 @@ static bool check_node(const scene_checker *c, const mien_node *node) {
         !check_optional_reference(node->skin, desc->skin_count, "skin", c->error)) {
         return false;
     }
-    if (!mien_all_finite(node->translation, 3) || !mien_all_finite(node->rotation, 4) ||
-        !mien_all_finite(node->scale, 3) || (node->matrix && !mien_all_finite(node->matrix, 16))) {
+    if (!mien_floats_are_finite(node->translation, 3) ||
+        !mien_floats_are_finite(node->rotation, 4) || !mien_floats_are_finite(node->scale, 3) ||
+        (node->matrix && !mien_floats_are_finite(node->matrix, 16))) {
         return MIEN_FAIL(c->error, MIEN_ERROR_DATA, "its transform is not finite");
     }
     return node->group == MIEN_NONE ||
@@ -149,7 +150,7 @@ bool mien_check_scene(const mien_model *model, mien_array_set *seen, mien_error 
         }
     }
     for (size_t i = 0; i < desc->material_count; i++) {
-        if (!mien_all_finite(desc->materials[i].base_color, 4)) {
+        if (!mien_floats_are_finite(desc->materials[i].base_color, 4)) {
             mien_error_set(error, MIEN_ERROR_DATA, "its colour is not finite");
             return mien_fail_at("material", i, desc->materials[i].name, error);
         }

@@ -5,6 +5,7 @@
 
 #include "base/arena.h"
 #include "mien/model.h"
+#include "model/seal.h"
 
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "mien uses its little-endian files in place"
@@ -41,9 +42,5 @@ bool mien_write_file(mien_chunks *chunks, mien_mesh **owners, mien_arena *arena,
 /* Checks the header and the checksum, and finds the chunks. */
 bool mien_read_file_chunks(mien_chunk file, mien_chunks *chunks, mien_arena *scratch,
                            mien_error *error);
-
-/* Sets the size and checksum in a header, so that tests and fuzzers can reach the checks behind
- * them. Bytes too few for a header are left alone. */
-MIEN_API void mien_seal_file(void *bytes, size_t size);
 
 #endif

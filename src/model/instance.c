@@ -98,8 +98,9 @@ bool mien_check_node_transform(const mien_model *model, uint32_t node,
                          (unsigned long)node, model->desc.node_count);
     }
     return !transform ||
-           (mien_all_finite(transform->translation, 3) && mien_all_finite(transform->rotation, 4) &&
-            mien_all_finite(transform->scale, 3)) ||
+           (mien_floats_are_finite(transform->translation, 3) &&
+            mien_floats_are_finite(transform->rotation, 4) &&
+            mien_floats_are_finite(transform->scale, 3)) ||
            MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "the transform is not finite");
 }
 
@@ -152,7 +153,7 @@ bool mien_instance_set_node(mien_instance *instance, uint32_t node, const mien_t
 bool mien_instance_set_root(mien_instance *instance, const float *matrix, mien_error *error) {
     static const float identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
     matrix = matrix ? matrix : identity;
-    if (!mien_all_finite(matrix, 16)) {
+    if (!mien_floats_are_finite(matrix, 16)) {
         return MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "the matrix is not finite");
     }
     if (!mien_same_bits(instance->root, matrix, sizeof instance->root)) {

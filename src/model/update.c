@@ -18,7 +18,7 @@ static void limit_node_weights(float *weights, size_t count, mien_weight_rules r
 
 static bool check_instance_values(const mien_channels *channels, const float *values,
                                   const char *what, mien_error *error) {
-    if (mien_all_finite(values, channels->count)) {
+    if (mien_floats_are_finite(values, channels->count)) {
         return true;
     }
     size_t bad = 0;

@@ -34,13 +34,15 @@ typedef struct mien_rules {
 /* All that can be checked without looking up a name. The nodes and groups have been checked. */
 bool mien_check_rig(const mien_model_desc *desc, mien_error *error);
 
-bool mien_rules_build(mien_rules *rules, const mien_rig *rig, const mien_channels *channels,
-                      mien_arena *arena, mien_error *error);
+MIEN_API bool mien_rules_build(mien_rules *rules, const mien_rig *rig,
+                               const mien_channels *channels, mien_arena *arena, mien_error *error);
 
 /* Turns channel values, in place, into expression weights and targets' sums with their binds. */
-void mien_apply_expressions(const mien_rig *rig, const mien_channels *channels, float *values);
+MIEN_API void mien_apply_expressions(const mien_rig *rig, const mien_channels *channels,
+                                     float *values);
 
 /* From those sums to target weights. */
-void mien_apply_rules(const mien_rules *rules, const float *sums, float *weights, size_t count);
+MIEN_API void mien_apply_rules(const mien_rules *rules, const float *sums, float *weights,
+                               size_t count);
 
 #endif
