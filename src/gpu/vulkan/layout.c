@@ -1,0 +1,174 @@
+/* Where a crowd's outputs are, in the shader's terms. */
+#include "gpu/vulkan/objects.h"
+
+#include "base/error.h"
+
+#include <inttypes.h>
+
+/* An output with its defaults filled in. */
+typedef struct placed_output {
+    mien_vulkan_output at;
+    const char *name;
+    VkDeviceSize element;  /* bytes of one vertex */
+    VkDeviceSize instance; /* from an instance's first byte to past its last */
+} placed_output;
+
+mien_vulkan_output *mien_vulkan_crowd_output(mien_vulkan_crowd_desc *desc,
+                                             mien_attribute attribute) {
+    mien_vulkan_output *outputs[] = {&desc->positions, &desc->normals, &desc->tangents,
+                                     &desc->texcoords, &desc->colors};
+    return (unsigned)attribute < MIEN_ATTRIBUTE_COUNT ? outputs[attribute] : NULL;
+}
+
+static bool fill_defaults(placed_output *output, size_t vertex_count, size_t instance_count,
+                          mien_error *error) {
+    mien_vulkan_output *at = &output->at;
+    if ((at->offset | at->stride | at->instance_stride) % sizeof(float) != 0) {
+        return MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "offset and strides must be multiples of 4");
+    }
+    /* This also keeps the sums and products below from overflowing. */
+    if (at->stride > UINT32_MAX || at->instance_stride > UINT32_MAX) {
+        return MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "a stride is over 4 GiB");
+    }
+    at->stride = at->stride ? at->stride : output->element;
+    output->instance = vertex_count ? (vertex_count - 1) * at->stride + output->element : 0;
+    at->instance_stride = at->instance_stride ? at->instance_stride : vertex_count * at->stride;
+    if (at->stride < output->element ||
+        (instance_count > 1 && at->instance_stride < output->instance)) {
+        return MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "a stride is too small, so elements overlap");
+    }
+    return true;
+}
+
+static bool find_range(const vulkan_device *device, const placed_output *output,
+                       size_t instance_count, VkDescriptorBufferInfo *range, mien_error *error) {
+    const mien_vulkan_output *at = &output->at;
+    if (!mien_vulkan_check_range(device, output->instance, "one instance", error)) {
+        return false;
+    }
+    VkDeviceSize bytes = (instance_count - 1) * at->instance_stride + output->instance;
+    if (at->offset > at->size || bytes > at->size - at->offset) {
+        return MIEN_FAIL(error, MIEN_ERROR_ARGUMENT,
+                         "%" PRIu64 " bytes from offset %" PRIu64
+                         " do not fit a buffer of size %" PRIu64,
+                         bytes, at->offset, at->size);
+    }
+    VkDeviceSize lead = at->offset % device->limits.minStorageBufferOffsetAlignment;
+    *range = (VkDescriptorBufferInfo){at->buffer, at->offset - lead,
+                                      bytes ? lead + bytes : VK_WHOLE_SIZE};
+    return true;
+}
+
+/* Finds the usual slips in the first instance: a forgotten offset, or too small a stride. */
+static bool overlap(const placed_output *low, const placed_output *high) {
+    if (!low->at.buffer || low->at.buffer != high->at.buffer || low->at.offset > high->at.offset ||
+        high->at.offset - low->at.offset >= low->instance) {
+        return false;
+    }
+    VkDeviceSize column = (high->at.offset - low->at.offset) % low->at.stride;
+    return column < low->element || column + high->element > low->at.stride;
+}
+
+static bool check_overlaps(const placed_output *outputs, mien_error *error) {
+    for (size_t a = 0; a < VULKAN_OUTPUTS; a++) {
+        for (size_t b = 0; b < VULKAN_OUTPUTS; b++) {
+            if (a != b && overlap(&outputs[a], &outputs[b])) {
+                return MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "the outputs for %s and %s overlap",
+                                 outputs[a].name, outputs[b].name);
+            }
+        }
+    }
+    return true;
+}
+
+/* The attribute whose elements start where those of `a` end, or MIEN_ATTRIBUTE_COUNT. */
+static size_t find_follower(const placed_output *outputs, size_t a) {
+    const mien_vulkan_output *at = &outputs[a].at;
+    for (size_t b = 0; at->buffer && b < MIEN_ATTRIBUTE_COUNT; b++) {
+        const mien_vulkan_output *next = &outputs[b].at;
+        if (next->buffer == at->buffer && next->stride == at->stride &&
+            next->instance_stride == at->instance_stride &&
+            next->offset == at->offset + outputs[a].element) {
+            return b;
+        }
+    }
+    return MIEN_ATTRIBUTE_COUNT;
+}
+
+/* Joins attributes that touch into runs. A run is written through its first attribute's binding,
+ * so that one's range grows to cover it. */
+static void find_runs(const placed_output *outputs, vulkan_variant *variant,
+                      VkDescriptorBufferInfo *ranges) {
+    uint32_t leaders = variant->written, start = 0;
+    for (size_t a = 0; a < MIEN_ATTRIBUTE_COUNT; a++) {
+        leaders &= ~(1U << find_follower(outputs, a));
+    }
+    for (size_t leader = 0; leader < MIEN_ATTRIBUTE_COUNT; leader++) {
+        if (!(leaders >> leader & 1)) {
+            continue;
+        }
+        uint32_t width = 0;
+        for (size_t a = leader; a < MIEN_ATTRIBUTE_COUNT; a = find_follower(outputs, a)) {
+            variant->runs[a] = start | width << 16;
+            width += (uint32_t)(outputs[a].element / sizeof(float));
+            if (a != leader && outputs[a].instance) {
+                ranges[leader].range += outputs[a].element;
+            }
+        }
+        for (size_t a = leader; a < MIEN_ATTRIBUTE_COUNT; a = find_follower(outputs, a)) {
+            variant->runs[a] |= width << 8;
+        }
+        start += width;
+    }
+}
+
+static bool check_choice(const mien_vulkan_crowd_desc *desc, uint32_t written, mien_error *error) {
+    if (desc->previous_positions.buffer && !desc->positions.buffer) {
+        return MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "previous positions need positions");
+    }
+    return written || MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "the crowd has no output");
+}
+
+bool mien_vulkan_lay_out(const mien_vulkan_crowd_desc *desc, size_t instance_count,
+                         vulkan_variant *variant, vulkan_constants *constants,
+                         VkDescriptorBufferInfo ranges[VULKAN_OUTPUTS], mien_error *error) {
+    const mien_vulkan_mesh *mesh = desc->mesh;
+    const vulkan_device *device = &mesh->vulkan->device;
+    placed_output outputs[VULKAN_OUTPUTS] = {
+        {.at = desc->positions, .name = "positions"},
+        {.at = desc->normals, .name = "normals"},
+        {.at = desc->tangents, .name = "tangents"},
+        {.at = desc->texcoords, .name = "texcoords"},
+        {.at = desc->colors, .name = "colors"},
+        {.at = desc->previous_positions, .name = "previous positions"}};
+    for (size_t i = 0; i < VULKAN_OUTPUTS; i++) {
+        placed_output *output = &outputs[i];
+        mien_attribute attribute = i == VULKAN_PREVIOUS ? MIEN_POSITIONS : (mien_attribute)i;
+        if (!output->at.buffer) {
+            continue;
+        }
+        if (!mesh->info.has[attribute]) {
+            return MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "the mesh has no %s", output->name);
+        }
+        output->element = mien_attribute_width(attribute) * sizeof(float);
+        if (!fill_defaults(output, mesh->info.vertex_count, instance_count, error) ||
+            !find_range(device, output, instance_count, &ranges[i], error)) {
+            return MIEN_FAIL_IN(error, "the output for %s", output->name);
+        }
+        variant->written |= i == VULKAN_PREVIOUS ? 0 : 1U << i;
+        variant->strides[i] = (uint32_t)(output->at.stride / sizeof(float));
+        constants->offsets[i] = (uint32_t)((output->at.offset - ranges[i].offset) / sizeof(float));
+        constants->instance_strides[i] = (uint32_t)(output->at.instance_stride / sizeof(float));
+    }
+    if (!check_choice(desc, variant->written, error) || !check_overlaps(outputs, error)) {
+        return false;
+    }
+    find_runs(outputs, variant, ranges);
+    for (size_t i = 0; i < VULKAN_OUTPUTS; i++) {
+        if (ranges[i].range != VK_WHOLE_SIZE &&
+            !mien_vulkan_check_range(device, ranges[i].range, outputs[i].name, error)) {
+            return MIEN_FAIL_IN(error, "split the crowd");
+        }
+    }
+    return true;
+}

@@ -1,0 +1,136 @@
+/* Which targets are in the pool. A page is not reused until the last frame that touched it has
+ * finished, so the same page of a slab's staging buffer is free whenever it is. */
+#include "gpu/vulkan/pool.h"
+
+#include "base/checked.h"
+#include "base/error.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+void mien_vulkan_pool_begin(vulkan_pool *pool) {
+    pool->frame++;
+    pool->wanted = NULL;
+}
+
+void mien_vulkan_pool_want(vulkan_pool *pool, vulkan_target *target) {
+    if (target->wanted_in != pool->frame) {
+        target->wanted_in = pool->frame;
+        target->next_wanted = pool->wanted;
+        pool->wanted = target;
+    }
+}
+
+/* Free pages and those that eviction can free, counted no further than `enough`. */
+static size_t count_room(const vulkan_pool *pool, size_t enough) {
+    size_t room = pool->free_count;
+    VULKAN_EACH(const vulkan_target, target, &pool->resident) {
+        if (room >= enough || pool->frame - target->read_in < pool->frames_in_flight) {
+            break;
+        }
+        room += target->wanted_in == pool->frame ? 0 : target->page_count;
+    }
+    return room;
+}
+
+bool mien_vulkan_pool_check(const vulkan_pool *pool, mien_error *error) {
+    size_t targets = 0, pages = 0, missing = 0;
+    for (const vulkan_target *target = pool->wanted; target; target = target->next_wanted) {
+        targets++;
+        pages += target->page_count;
+        missing += target->resident ? 0 : target->page_count;
+    }
+    if (pages > pool->budget_pages) {
+        return MIEN_FAIL(
+            error, MIEN_ERROR_LIMIT,
+            "the %zu active targets take %" PRIu64 " bytes, but the budget is %" PRIu64, targets,
+            pages * VULKAN_PAGE_BYTES, pool->budget_pages * VULKAN_PAGE_BYTES);
+    }
+    size_t room = count_room(pool, missing);
+    return room >= missing ||
+           MIEN_FAIL(error, MIEN_ERROR_LIMIT,
+                     "the %zu active targets and those of the frames in flight take %" PRIu64
+                     " bytes, but the budget is %" PRIu64,
+                     targets, (pool->page_count + missing - room) * VULKAN_PAGE_BYTES,
+                     pool->budget_pages * VULKAN_PAGE_BYTES);
+}
+
+void mien_vulkan_pool_release(vulkan_pool *pool, vulkan_target *target) {
+    vulkan_list_remove(&target->link);
+    if (target->resident) {
+        for (size_t i = target->page_count; i-- > 0;) {
+            pool->free_pages[pool->free_count++] = target->pages[i];
+        }
+        target->resident = false;
+        pool->counters.resident_targets--;
+        pool->counters.resident_bytes -= target->page_count * VULKAN_PAGE_BYTES;
+    }
+}
+
+static const vulkan_buffer *find_slab(const vulkan_pool *pool, uint64_t address, size_t *offset) {
+    *offset = (size_t)(address & (((uint64_t)1 << pool->slab_shift) - 1));
+    return &pool->slabs[address >> pool->slab_shift];
+}
+
+static void write_target(const vulkan_pool *pool, const vulkan_target *target,
+                         vulkan_copies *copies) {
+    const vulkan_image *image = &target->image;
+    size_t offset;
+    for (uint32_t first = 0; first < image->word_count; first += VULKAN_PAGE_WORDS) {
+        const vulkan_buffer *slab = find_slab(pool, vulkan_pool_address(target, first), &offset);
+        memcpy(slab->words + offset, image->words + first,
+               mien_size_min(VULKAN_PAGE_WORDS, image->word_count - first) * sizeof(uint32_t));
+        mien_vulkan_copy(copies, slab, offset, VULKAN_PAGE_WORDS);
+    }
+    for (size_t i = 0; i < image->table_count; i++) {
+        vulkan_table table = image->tables[i];
+        const vulkan_buffer *slab =
+            find_slab(pool, vulkan_pool_address(target, table.address), &offset);
+        for (size_t at = 0; at < 2 * (size_t)table.block_count; at += 2) {
+            slab->words[offset + at] =
+                vulkan_pool_address(target, image->words[table.address + at]);
+        }
+    }
+}
+
+static void touch(vulkan_pool *pool, vulkan_target *target) {
+    target->read_in = pool->frame;
+    vulkan_list_append(&pool->resident, &target->link);
+}
+
+/* There must be room, and every resident target that this frame wants must have been touched. */
+static void upload(vulkan_pool *pool, vulkan_target *target, vulkan_copies *copies) {
+    while (pool->free_count < target->page_count) {
+        mien_vulkan_pool_release(pool, (vulkan_target *)pool->resident.next);
+        pool->counters.evictions++;
+    }
+    for (size_t i = 0; i < target->page_count; i++) {
+        target->pages[i] = pool->free_pages[--pool->free_count];
+    }
+    write_target(pool, target, copies);
+    target->resident = true;
+    touch(pool, target);
+    pool->counters.resident_targets++;
+    pool->counters.resident_bytes += target->page_count * VULKAN_PAGE_BYTES;
+    pool->counters.uploads++;
+    pool->counters.uploaded_bytes += target->page_count * VULKAN_PAGE_BYTES;
+}
+
+void mien_vulkan_pool_load(vulkan_pool *pool, vulkan_copies *copies) {
+    for (vulkan_target *target = pool->wanted; target; target = target->next_wanted) {
+        if (target->resident) {
+            touch(pool, target);
+        }
+    }
+    for (vulkan_target *target = pool->wanted; target; target = target->next_wanted) {
+        if (!target->resident) {
+            upload(pool, target, copies);
+        }
+    }
+    for (vulkan_target *target; (target = vulkan_list_first(&pool->prefetches));) {
+        vulkan_list_remove(&target->link);
+        if (count_room(pool, target->page_count) >= target->page_count) {
+            upload(pool, target, copies);
+        }
+    }
+}
