@@ -150,8 +150,17 @@ static bool keep_matrix(float *rows, const float *columns) {
     return changed != 0;
 }
 
+static const float identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+
+static bool is_identity(const float *matrix) {
+    size_t i = 0;
+    while (i < 16 && matrix[i] == identity[i]) {
+        i++;
+    }
+    return i == 16;
+}
+
 static void keep_pose(mien_vulkan_crowd *crowd, size_t index, const mien_job *job) {
-    static const float identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
     const mien_vulkan_mesh *mesh = crowd->mesh;
     vulkan_instance *instance = &crowd->instances[index];
     size_t targets = mesh->info.target_count, joints = crowd->constants.joint_count;
@@ -166,7 +175,7 @@ static void keep_pose(mien_vulkan_crowd *crowd, size_t index, const mien_job *jo
     instance->changed |= changed || !instance->posed;
     instance->posed = true;
     instance->skinned = skinned;
-    instance->placed = skinned || job->transform;
+    instance->placed = skinned || !is_identity(transform);
 }
 
 bool mien_vulkan_pose(mien_vulkan_crowd *crowd, size_t first, const mien_job *jobs, size_t count,

@@ -54,8 +54,9 @@ static bool find_range(const vulkan_device *device, const placed_output *output,
                          bytes, at->offset, at->size);
     }
     VkDeviceSize lead = at->offset % device->limits.minStorageBufferOffsetAlignment;
-    *range = (VkDescriptorBufferInfo){at->buffer, at->offset - lead,
-                                      bytes ? lead + bytes : VK_WHOLE_SIZE};
+    /* A descriptor cannot be empty, even for a mesh that is. */
+    *range = bytes ? (VkDescriptorBufferInfo){at->buffer, at->offset - lead, lead + bytes}
+                   : (VkDescriptorBufferInfo){at->buffer, 0, 1};
     return true;
 }
 
@@ -135,18 +136,15 @@ bool mien_vulkan_lay_out(const mien_vulkan_crowd_desc *desc, size_t instance_cou
     const mien_vulkan_mesh *mesh = desc->mesh;
     const vulkan_device *device = &mesh->vulkan->device;
     placed_output outputs[VULKAN_OUTPUTS] = {
-        {.at = desc->positions, .name = "positions"},
-        {.at = desc->normals, .name = "normals"},
-        {.at = desc->tangents, .name = "tangents"},
-        {.at = desc->texcoords, .name = "texcoords"},
-        {.at = desc->colors, .name = "colors"},
-        {.at = desc->previous_positions, .name = "previous positions"}};
+        {.at = desc->positions}, {.at = desc->normals}, {.at = desc->tangents},
+        {.at = desc->texcoords}, {.at = desc->colors},  {.at = desc->previous_positions}};
     for (size_t i = 0; i < VULKAN_OUTPUTS; i++) {
         placed_output *output = &outputs[i];
         mien_attribute attribute = i == VULKAN_PREVIOUS ? MIEN_POSITIONS : (mien_attribute)i;
         if (!output->at.buffer) {
             continue;
         }
+        output->name = i == VULKAN_PREVIOUS ? "previous positions" : mien_attribute_name(attribute);
         if (!mesh->info.has[attribute]) {
             return MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "the mesh has no %s", output->name);
         }
@@ -165,8 +163,7 @@ bool mien_vulkan_lay_out(const mien_vulkan_crowd_desc *desc, size_t instance_cou
     }
     find_runs(outputs, variant, ranges);
     for (size_t i = 0; i < VULKAN_OUTPUTS; i++) {
-        if (ranges[i].range != VK_WHOLE_SIZE &&
-            !mien_vulkan_check_range(device, ranges[i].range, outputs[i].name, error)) {
+        if (!mien_vulkan_check_range(device, ranges[i].range, outputs[i].name, error)) {
             return MIEN_FAIL_IN(error, "split the crowd");
         }
     }
