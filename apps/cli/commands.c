@@ -9,5 +9,3 @@ const command *const all_commands[] = {
 const char program_description[] =
     "mien poses, shows, converts and checks models with blend shapes (morph targets).\n"
     "MODEL is a .gltf, .glb, .vrm, .obj or .mien file, builtin:head or builtin:cube.";
-
-const char *const attribute_names[] = {"positions", "normals", "tangents", "texcoords", "colors"};

@@ -17,7 +17,4 @@ extern const command *const all_commands[];
 /* For the top of --help and of the man page. */
 extern const char program_description[];
 
-/* By mien_attribute, as JSON and tables call them. */
-extern const char *const attribute_names[];
-
 #endif

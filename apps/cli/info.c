@@ -98,7 +98,7 @@ static void print_moves(const target_totals *target, const char *quote) {
     const char *separator = "";
     for (int attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {
         if (target->moves[attribute]) {
-            printf("%s%s%s%s", separator, quote, attribute_names[attribute], quote);
+            printf("%s%s%s%s", separator, quote, mien_attribute_name(attribute), quote);
             separator = ", ";
         }
     }

@@ -9,6 +9,9 @@
 #include "mien/edit.h"
 #include "mien/save.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 /* In the order of --backend's choices. */
 enum { BACKEND_CPU, BACKEND_VULKAN, BACKEND_GL };
 
@@ -48,7 +51,7 @@ static void print_parts(const posed_parts *posed) {
         for (int attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {
             mien_output output = mien_job_output(&posed->jobs[part->job], attribute);
             if (output.data) {
-                printf(",\n  \"%s\": [", attribute_names[attribute]);
+                printf(",\n  \"%s\": [", mien_attribute_name(attribute));
                 print_floats(output.data, output.count * mien_attribute_width(attribute));
                 putchar(']');
             }
@@ -124,11 +127,7 @@ static int check_usage(const arguments *given) {
     return check_pose_usage(given);
 }
 
-static int run_pose(const arguments *given) {
-    int status = check_usage(given);
-    if (status != 0) {
-        return status;
-    }
+static int open_and_write(const arguments *given) {
     mien_error error;
     mien_source *source = NULL;
     mien_model *model = NULL;
@@ -142,6 +141,29 @@ static int run_pose(const arguments *given) {
     mien_model_destroy(model);
     mien_source_destroy(source);
     return ok ? 0 : report_error(&error);
+}
+
+/* A file loses nothing by default, so it is as if --tolerance 0 came after the user's options. A
+ * .mien file is packed already. */
+static int run_pose(const arguments *given) {
+    int status = check_usage(given);
+    if (status != 0) {
+        return status;
+    }
+    if (!argument_given(given, "output") || has_extension(given->operands[0], ".mien")) {
+        return open_and_write(given);
+    }
+    mien_error error;
+    arguments exact = *given;
+    exact.options = allocate_zeroed(given->option_count + 1, sizeof *exact.options, &error);
+    if (!exact.options) {
+        return report_error(&error);
+    }
+    memcpy(exact.options, given->options, given->option_count * sizeof *exact.options);
+    exact.options[exact.option_count++] = (argument){&(option){.name = "tolerance"}, "0"};
+    status = open_and_write(&exact);
+    free(exact.options);
+    return status;
 }
 
 static const option output_table[] = {
@@ -160,7 +182,7 @@ const command pose_command = {
     .description = "Morphs and skins a model, and writes every part of its scene in world space, "
                    "with the vertices in their source order.\n"
                    "The pose starts from the model's defaults. Then come --clip, --take, --weights "
-                   "and --set, in that order.",
+                   "and --set, in that order. A file is written from exact deltas unless --tolerance is given.",
     .min_operands = 1,
     .max_operands = 1,
     .groups = {&output_options, &pose_options, &take_options, &model_options, &host_options},

@@ -41,9 +41,10 @@ static void print_wrapped(const char *text, size_t indent) {
 }
 
 void print_help_entry(const char *left, const char *right, size_t left_columns) {
-    printf("  %-*s", (int)left_columns - 2, left);
     if (strlen(left) + 4 > left_columns) {
-        printf("\n%*s", (int)left_columns, "");
+        printf("  %s\n%*s", left, (int)left_columns, "");
+    } else {
+        printf("  %-*s", (int)left_columns - 2, left);
     }
     print_wrapped(right, left_columns);
 }
