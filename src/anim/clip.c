@@ -1,6 +1,7 @@
 #include "anim/clip.h"
 
 #include "anim/curve.h"
+#include "anim/transform.h"
 #include "base/error.h"
 #include "base/host.h"
 #include "base/object.h"
@@ -30,6 +31,30 @@ static bool check_key_times(const mien_curve *curve, mien_array_set *seen, mien_
     return true;
 }
 
+static bool scan_rotation_keys(mien_clip *clip, const mien_curve *curve, mien_array_set *seen,
+                               mien_error *error) {
+    if (curve->property != MIEN_ROTATION || curve->interpolation == MIEN_CUBIC) {
+        return true;
+    }
+    mien_array *keys =
+        mien_array_find(seen, curve->values, curve->key_count * sizeof(float[4]), error);
+    if (!keys) {
+        return false;
+    }
+    for (size_t key = 0; !keys->seen_as_rotations && key < curve->key_count; key++) {
+        clip->mends_rotations =
+            clip->mends_rotations || !mien_quat_is_unit(curve->values + 4 * key);
+    }
+    keys->seen_as_rotations = true;
+    return true;
+}
+
+void mien_clip_warn(const mien_clip *clip, const mien_host *host) {
+    if (clip->mends_rotations) {
+        mien_warn(host, "animation \"%s\": rotations are scaled to length 1", clip->desc.name);
+    }
+}
+
 static bool add_clip_curve(mien_clip *clip, const mien_curve *curve, mien_array_set *seen,
                            mien_error *error) {
     if ((unsigned)curve->property > MIEN_SCALE || (unsigned)curve->interpolation > MIEN_CUBIC) {
@@ -42,7 +67,8 @@ static bool add_clip_curve(mien_clip *clip, const mien_curve *curve, mien_array_
     size_t value_limit = seen->arena->host.limits.memory / sizeof(float);
     if (!check_key_times(curve, seen, error) ||
         !mien_check_limit(value_count, value_limit, "key values", error) ||
-        !mien_check_floats(seen, curve->values, value_count, "the key values", error)) {
+        !mien_check_floats(seen, curve->values, value_count, "the key values", error) ||
+        !scan_rotation_keys(clip, curve, seen, error)) {
         return false;
     }
     clip->duration = fmaxf(clip->duration, curve->times[curve->key_count - 1]);
@@ -151,6 +177,7 @@ mien_clip *mien_clip_create(const mien_clip_desc *desc, const mien_host *host, m
         return NULL;
     }
     clip->arena = arena;
+    mien_clip_warn(clip, host);
     return clip;
 }
 

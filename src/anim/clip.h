@@ -10,6 +10,7 @@ struct mien_clip {
     mien_arena *arena; /* NULL if a model owns the clip */
     mien_clip_desc desc;
     float duration;
+    bool mends_rotations; /* set for the first clip that has such keys, if several share them */
     size_t channels_needed, nodes_needed; /* one more than the highest that it drives */
 };
 
@@ -23,6 +24,8 @@ static inline size_t mien_channel_limit(const mien_limits *limits) {
 /* Checks a description and makes a clip that borrows it. */
 bool mien_clip_borrow(mien_clip *clip, const mien_clip_desc *desc, mien_array_set *seen,
                       mien_error *error);
+
+void mien_clip_warn(const mien_clip *clip, const mien_host *host);
 
 /* Fails if the clip drives a channel or node past these. */
 bool mien_clip_fits(const mien_clip *clip, size_t channel_count, size_t node_count,

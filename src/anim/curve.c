@@ -79,8 +79,7 @@ static inline float span_value(const key_span *span, size_t column) {
 /* glTF's formula takes keys as they are, also those that rounding to bytes has put a little off
  * length 1. Any further off would bend the arc, and are mended. */
 static const float *usable_rotation(const float *key, float *mended) {
-    float square = key[0] * key[0] + key[1] * key[1] + key[2] * key[2] + key[3] * key[3];
-    if (square > 0.98F && square < 1.02F) {
+    if (mien_quat_is_unit(key)) {
         return key;
     }
     mien_quat_normalize(key, mended);

@@ -20,8 +20,14 @@ static inline float mien_lerp(float from, float to, float share) {
     return share == 1 ? to : from + (to - from) * share;
 }
 
+/* Whether its length is as near to 1 as rounding to bytes leaves it. */
+static inline bool mien_quat_is_unit(const float *q) {
+    float square = q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3];
+    return square > 0.98F && square < 1.02F;
+}
+
 /* One of length 0 becomes the identity. In all of these the result may be one of the inputs. */
-void mien_quat_normalize(const float *q, float *result);
+MIEN_API void mien_quat_normalize(const float *q, float *result);
 void mien_quat_multiply(const float *a, const float *b, float *result);
 /* Between unit quaternions, the short way round. */
 void mien_quat_slerp(const float *from, const float *to, float share, float *result);

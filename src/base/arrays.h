@@ -12,7 +12,7 @@ typedef struct mien_array {
     uint64_t hash;
     const void *copy;
     uint32_t number;
-    bool numbered, finite, ascending;
+    bool numbered, finite, ascending, seen_as_rotations;
 } mien_array;
 
 /* Starts as {arena}. Arrays are the same if their addresses are, or else `by_content`. */

@@ -3,6 +3,7 @@
 #include "base/checked.h"
 #include "base/error.h"
 #include "base/host.h"
+#include "rig/names.h"
 
 #include <string.h>
 
@@ -122,8 +123,7 @@ const char *mien_code_name(mien_codec *codec, const char *name) {
         mien_codec_damaged(codec, "a name has no end");
         return "";
     }
-    codec->failed =
-        !mien_check_limit(chunk.size - 1, MIEN_NAME_LIMIT, "bytes in a name", codec->error);
+    codec->failed = !mien_check_name_length(chunk.size - 1, codec->error);
     return name;
 }
 

@@ -1,11 +1,10 @@
 /* Making models. A new one is written as a file and then read, like any other. */
+#include "anim/transform.h"
 #include "base/host.h"
 #include "base/object.h"
 #include "model/check.h"
 #include "model/format.h"
 #include "model/model.h"
-
-#include <string.h>
 
 /* Users know a packed mesh by the first primitive that draws it. */
 static bool fail_in_packed_mesh(const mien_model_desc *desc, size_t mesh, mien_error *error) {
@@ -46,36 +45,75 @@ static mien_model *finish_model(mien_model *model, bool ok, mien_arena *scratch)
     return ok ? model : NULL;
 }
 
-/* `owners` is as for mien_write_file. */
-static bool store_model(mien_model *model, const mien_model_desc *desc, mien_mesh *const *meshes,
-                        mien_mesh **owners, mien_arena *scratch, mien_error *error) {
+mien_model *mien_model_store(const mien_model_desc *desc, mien_mesh *const *meshes,
+                             mien_mesh **owners, mien_error *error) {
+    mien_model *model = mien_object_create(sizeof *model, desc->host, error);
+    mien_arena scratch = mien_arena_make(desc->host);
     mien_chunks chunks;
-    if (!mien_write_tables(desc, &chunks, scratch, error)) {
-        return false;
-    }
-    for (size_t i = 0; i < desc->mesh_count; i++) {
+    bool ok = model && mien_write_tables(desc, &chunks, &scratch, error);
+    for (size_t i = 0; ok && i < desc->mesh_count; i++) {
         chunks.list[i].data = mien_mesh_bytes(meshes[i], &chunks.list[i].size);
     }
-    return mien_write_file(&chunks, owners, &model->arena, &model->file, error) &&
-           open_model_chunks(model, &chunks, error);
+    ok = ok && mien_write_file(&chunks, owners, &model->arena, &model->file, error) &&
+         open_model_chunks(model, &chunks, error);
+    return finish_model(model, ok, &scratch);
 }
 
-static bool pack_model_meshes(const mien_model_desc *desc, mien_mesh **meshes,
-                              const mien_limits *limits, mien_error *error) {
+/* Stands between the packer and the host, to say which mesh a warning is about. */
+typedef struct packing_relay {
+    const mien_model_desc *desc;
+    size_t mesh;
+    size_t warnings_left; /* finding the place takes a search, and nobody reads thousands */
+} packing_relay;
+
+static void relay_packing_warning(void *user, const char *message) {
+    packing_relay *relay = user;
+    mien_error placed;
+    mien_error_set(&placed, MIEN_OK, "%s", message);
+    if (relay->warnings_left > 0) {
+        relay->warnings_left--;
+        fail_in_packed_mesh(relay->desc, relay->mesh, &placed);
+    }
+    mien_warn(relay->desc->host, "%s", placed.message);
+}
+
+static void relay_packing_progress(void *user, const char *task, size_t done, size_t total) {
+    mien_progress(((const packing_relay *)user)->desc->host, task, done, total);
+}
+
+static bool pack_model_meshes(const mien_model_desc *desc, mien_mesh **meshes, mien_error *error) {
+    packing_relay relay = {desc, 0, 256};
+    mien_host host = mien_host_resolve(desc->host);
+    host.warn = relay_packing_warning;
+    host.progress = relay_packing_progress;
+    host.user = &relay;
     for (size_t i = 0, total = 0; i < desc->mesh_count; i++) {
         mien_mesh_desc mesh = desc->meshes[i];
         mesh.tolerance = desc->tolerance;
-        mesh.host = desc->host;
+        mesh.host = &host;
+        relay.mesh = i;
         meshes[i] = mien_mesh_create(&mesh, error);
         if (!meshes[i]) {
             return fail_in_packed_mesh(desc, i, error);
         }
         total = mien_size_add(total, mien_mesh_describe(meshes[i]).bytes);
-        if (!mien_check_limit(total, limits->memory, "bytes of packed meshes", error)) {
+        if (!mien_check_limit(total, host.limits.memory, "bytes of packed meshes", error)) {
             return false;
         }
     }
     return true;
+}
+
+static void warn_of_mended_rotations(const mien_model *model) {
+    const mien_model_desc *desc = &model->desc;
+    for (size_t i = 0; i < desc->node_count; i++) {
+        if (!desc->nodes[i].matrix && !mien_quat_is_unit(desc->nodes[i].rotation)) {
+            mien_warn(desc->host, "node %zu: its rotation is scaled to length 1", i);
+        }
+    }
+    for (size_t i = 0; i < desc->clip_count; i++) {
+        mien_clip_warn(&model->clips[i], desc->host);
+    }
 }
 
 mien_model *mien_model_create(const mien_model_desc *desc, mien_error *error) {
@@ -83,16 +121,19 @@ mien_model *mien_model_create(const mien_model_desc *desc, mien_error *error) {
         return NULL;
     }
     mien_arena scratch = mien_arena_make(desc->host);
-    mien_model *model = mien_object_create(sizeof *model, desc->host, error);
-    bool ok = model != NULL;
     mien_mesh **meshes =
-        mien_allocate_next(&scratch, desc->mesh_count, sizeof(mien_mesh *), &ok, error);
-    ok = ok && pack_model_meshes(desc, meshes, &scratch.host.limits, error) &&
-         store_model(model, desc, meshes, meshes, &scratch, error);
+        mien_arena_allocate(&scratch, desc->mesh_count, sizeof(mien_mesh *), error);
+    mien_model *model = meshes && pack_model_meshes(desc, meshes, error)
+                            ? mien_model_store(desc, meshes, meshes, error)
+                            : NULL;
     for (size_t i = 0; meshes && i < desc->mesh_count; i++) {
         mien_mesh_destroy(meshes[i]);
     }
-    return finish_model(model, ok, &scratch);
+    mien_arena_free(&scratch);
+    if (model) {
+        warn_of_mended_rotations(model);
+    }
+    return model;
 }
 
 mien_model *mien_model_open(const void *bytes, size_t size, const mien_host *host,
@@ -107,85 +148,6 @@ mien_model *mien_model_open(const void *bytes, size_t size, const mien_host *hos
     bool ok = mien_read_file_chunks(model->file, &chunks, &scratch, error) &&
               open_model_chunks(model, &chunks, error);
     return finish_model(model, ok, &scratch);
-}
-
-typedef struct list_joiner {
-    mien_arena *scratch;
-    bool ok;
-    mien_error *error;
-} list_joiner;
-
-static const void *join_lists(list_joiner *joiner, const void *list, size_t *count,
-                              const void *more, size_t more_count, size_t size) {
-    if (more_count == 0) {
-        return list;
-    }
-    joiner->ok = joiner->ok && mien_check_present(more, more_count, "the additions", joiner->error);
-    unsigned char *joined = mien_allocate_next(joiner->scratch, mien_size_add(*count, more_count),
-                                               size, &joiner->ok, joiner->error);
-    if (!joined) {
-        return list;
-    }
-    if (*count != 0) {
-        memcpy(joined, list, *count * size);
-    }
-    memcpy(joined + *count * size, more, more_count * size);
-    *count += more_count;
-    return joined;
-}
-
-static void join_rigs(list_joiner *joiner, mien_rig *rig, const mien_rig *more) {
-    rig->expressions =
-        join_lists(joiner, rig->expressions, &rig->expression_count, more->expressions,
-                   more->expression_count, sizeof(mien_expression));
-    rig->inbetweens = join_lists(joiner, rig->inbetweens, &rig->inbetween_count, more->inbetweens,
-                                 more->inbetween_count, sizeof(mien_inbetween));
-    rig->correctives =
-        join_lists(joiner, rig->correctives, &rig->corrective_count, more->correctives,
-                   more->corrective_count, sizeof(mien_corrective));
-    rig->aliases = join_lists(joiner, rig->aliases, &rig->alias_count, more->aliases,
-                              more->alias_count, sizeof(mien_alias));
-}
-
-/* New expressions push the channels of in-betweens along, and a new alias may take one's place. */
-static bool check_channels_kept(const mien_model *model, const mien_model *extended,
-                                mien_error *error) {
-    size_t first = model->channels.target_count + model->desc.rig.expression_count;
-    size_t needed = 0;
-    for (size_t i = 0; i < model->desc.clip_count; i++) {
-        needed = mien_size_max(needed, model->clips[i].channels_needed);
-    }
-    for (size_t i = first; i < needed; i++) {
-        const char *name = model->channels.list[i].name;
-        if (strcmp(name, extended->channels.list[i].name) != 0) {
-            return MIEN_FAIL(error, MIEN_ERROR_ARGUMENT,
-                             "the new rules would renumber channel \"%s\" under the model's clips",
-                             name);
-        }
-    }
-    return true;
-}
-
-mien_model *mien_model_extend(const mien_model *model, const mien_rig *rig,
-                              const mien_clip_desc *clips, size_t clip_count, mien_error *error) {
-    if (!mien_check_given(model, "model", error)) {
-        return NULL;
-    }
-    const mien_host *host = &model->arena.host;
-    mien_model trial = {
-        .arena = mien_arena_make(host), .desc = model->desc, .meshes = model->meshes};
-    mien_model_desc *desc = &trial.desc;
-    list_joiner joiner = {&trial.arena, true, error};
-    desc->clips =
-        join_lists(&joiner, desc->clips, &desc->clip_count, clips, clip_count, sizeof *clips);
-    if (rig) {
-        join_rigs(&joiner, &desc->rig, rig);
-    }
-    bool ok =
-        joiner.ok && mien_model_derive(&trial, error) && check_channels_kept(model, &trial, error);
-    mien_model *extended = ok ? mien_object_create(sizeof *extended, host, error) : NULL;
-    ok = extended && store_model(extended, desc, model->meshes, NULL, &trial.arena, error);
-    return finish_model(extended, ok, &trial.arena);
 }
 
 void mien_model_destroy(mien_model *model) {

@@ -13,7 +13,7 @@
 
 #define MIEN_FILE_MAGIC "MIEN"
 
-enum { MIEN_FILE_VERSION = 1, MIEN_NAME_LIMIT = 4096 };
+enum { MIEN_FILE_VERSION = 1 };
 
 typedef struct mien_chunk {
     const void *data;

@@ -29,6 +29,10 @@ struct mien_model {
 /* Checks the meshes' sizes, groups, nodes and skins of `desc`. Its meshes may be packed or not. */
 bool mien_check_scene(const mien_model *model, mien_array_set *seen, mien_error *error);
 
+/* Makes a model of a checked description and packed meshes. `owners` is as for mien_write_file. */
+mien_model *mien_model_store(const mien_model_desc *desc, mien_mesh *const *meshes,
+                             mien_mesh **owners, mien_error *error);
+
 /* Checks all of `desc` and fills in the rest of the model from it. */
 bool mien_model_derive(mien_model *model, mien_error *error);
 

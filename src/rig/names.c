@@ -3,6 +3,7 @@
 #include "base/checked.h"
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/host.h"
 #include "base/sort.h"
 
 #include <string.h>
@@ -26,10 +27,17 @@ static bool name_is_before(const void *first, const void *second) {
     return order != 0 ? order < 0 : a->index < b->index;
 }
 
+bool mien_check_name_length(size_t length, mien_error *error) {
+    return mien_check_limit(length, 4096, "bytes in a name", error);
+}
+
 bool mien_names_add(mien_names *names, mien_arena *arena, const char *text, size_t index,
                     mien_error *error) {
     if (!text || !*text) {
         return true;
+    }
+    if (!mien_check_name_length(strlen(text), error)) {
+        return false;
     }
     mien_name *entries = mien_arena_grow(arena, names->entries, &names->capacity, names->count + 1,
                                          sizeof *entries, error);

@@ -15,6 +15,9 @@ typedef struct mien_names {
     size_t count, capacity;
 } mien_names;
 
+/* A name is read once for each node that uses it, so a small file could make that slow. */
+bool mien_check_name_length(size_t length, mien_error *error);
+
 /* Borrows the text. An empty name is left out. */
 MIEN_API bool mien_names_add(mien_names *names, mien_arena *arena, const char *text, size_t index,
                              mien_error *error);

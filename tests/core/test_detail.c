@@ -110,22 +110,21 @@ TEST(a_leaders_weights_drive_meshes_with_other_targets_or_none) {
     mien_mesh_destroy(leader);
 }
 
-#define REFUSE(call, words) assert_refused(call, error, MIEN_ERROR_ARGUMENT, words)
-
 TEST(misuse_is_refused) {
     mien_mesh *mesh = make_mesh(moves, 3);
     mien_detail *detail = mien_detail_create(mesh, NULL, NULL, &error);
     float own[3] = {NAN}, room[3];
     mien_job job = {.mesh = mesh, .weights = own, .weight_count = 3};
-    REFUSE(mien_detail_create(NULL, NULL, NULL, &error), "NULL");
-    REFUSE(mien_detail_reduce(detail, NULL, 1, room, 3, &error), "leader");
-    REFUSE(mien_detail_reduce(detail, &(mien_job){.mesh = NULL}, 1, room, 3, &error), "leader");
-    REFUSE(mien_detail_reduce(detail, &job, NAN, room, 3, &error), "distance");
-    REFUSE(mien_detail_reduce(detail, &job, 1, room, 2, &error), "room for 3");
-    REFUSE(mien_detail_reduce(detail, &job, 1, NULL, 3, &error), "room for 3");
-    REFUSE(mien_detail_reduce(detail, &job, 1, own, 3, &error), "room for 3");
-    REFUSE(mien_detail_reduce(detail, &job, 1, room, 3, &error), "finite");
-    REFUSE(mien_link_create(NULL, NULL, NULL, &error), "leader");
+    assert_misuse(mien_detail_create(NULL, NULL, NULL, &error), "NULL");
+    assert_misuse(mien_detail_reduce(detail, NULL, 1, room, 3, &error), "leader");
+    assert_misuse(mien_detail_reduce(detail, &(mien_job){.mesh = NULL}, 1, room, 3, &error),
+                  "leader");
+    assert_misuse(mien_detail_reduce(detail, &job, NAN, room, 3, &error), "distance");
+    assert_misuse(mien_detail_reduce(detail, &job, 1, room, 2, &error), "room for 3");
+    assert_misuse(mien_detail_reduce(detail, &job, 1, NULL, 3, &error), "room for 3");
+    assert_misuse(mien_detail_reduce(detail, &job, 1, own, 3, &error), "room for 3");
+    assert_misuse(mien_detail_reduce(detail, &job, 1, room, 3, &error), "finite");
+    assert_misuse(mien_link_create(NULL, NULL, NULL, &error), "leader");
     mien_detail_destroy(detail);
     mien_mesh_destroy(mesh);
 }
@@ -168,8 +167,8 @@ TEST(a_link_drives_another_model_by_name) {
         assert_floats_near(mien_instance_weights(follower, FACE_NODE, NULL), 6, wanted[i]);
         assert_floats(mien_instance_node(follower, JAW_NODE).rotation, 0, 0, 0.70711F, 0.70711F);
         assert_floats(mien_instance_node(follower, TEETH_NODE).translation, 50, 0, 0);
-        REFUSE(mien_link_apply(link, follower, follower, &error), "link's models");
-        REFUSE(mien_link_apply(link, leader, leader, &error), "link's models");
+        assert_misuse(mien_link_apply(link, follower, follower, &error), "link's models");
+        assert_misuse(mien_link_apply(link, leader, leader, &error), "link's models");
         mien_link_destroy(link);
         mien_instance_destroy(follower);
         mien_model_destroy(low);

@@ -1,63 +1,53 @@
 #include "support/puppet.h"
 
 static mien_error error;
-static mien_model *model;
-static mien_instance *instance;
-
-static void finish(void) {
-    mien_instance_destroy(instance);
-    mien_model_destroy(model);
-}
-
-static void start(mien_model *made) {
-    finish();
-    model = made;
-    instance = make_instance(model);
-}
+static test_stage stage;
 
 static void update(void) {
-    assert_ok(mien_instance_update(instance, &error), error);
+    assert_ok(mien_instance_update(stage.instance, &error), error);
 }
 
 static const float *weights_of(uint32_t node) {
-    return mien_instance_weights(instance, node, NULL);
+    return mien_instance_weights(stage.instance, node, NULL);
 }
 
 TEST(a_skinned_part_ignores_its_node_and_a_plain_one_follows_it) {
-    start(make_puppet(NULL));
-    assert_vertex_at(mien_instance_job(instance, 0), 0, 0.75F, 0, 2);
-    assert_vertex_at(mien_instance_job(instance, 1), 1, 1, 0, 0);
-    assert_vertex_at(mien_instance_job(instance, 2), 1, 101, 0, 0);
-    assert_null(mien_instance_job(instance, 3).mesh);
+    set_stage(&stage, make_puppet(NULL));
+    assert_vertex_at(mien_instance_job(stage.instance, 0), 0, 0.75F, 0, 2);
+    assert_vertex_at(mien_instance_job(stage.instance, 1), 1, 1, 0, 0);
+    assert_vertex_at(mien_instance_job(stage.instance, 2), 1, 101, 0, 0);
+    assert_null(mien_instance_job(stage.instance, 3).mesh);
 }
 
 TEST(it_morphs_and_then_skins) {
-    start(make_puppet(NULL));
-    assert_ok(mien_instance_set(instance, "smile", 1, &error), error);
-    assert_ok(mien_instance_sample(instance, mien_model_clip(model, NOD_CLIP), 1, &error), error);
+    set_stage(&stage, make_puppet(NULL));
+    assert_ok(mien_instance_set(stage.instance, "smile", 1, &error), error);
+    assert_ok(
+        mien_instance_sample(stage.instance, mien_model_clip(stage.model, NOD_CLIP), 1, &error),
+        error);
     update();
-    assert_vertex_at(mien_instance_job(instance, 0), 0, 0, 1.75F, 2);
+    assert_vertex_at(mien_instance_job(stage.instance, 0), 0, 0, 1.75F, 2);
     /* (2, 0, 0) moves 2 along y with the jaw, and then turns with the neck. */
-    assert_vertex_at(mien_instance_job(instance, 1), 1, -2, 2, 0);
-    assert_vertex_at(mien_instance_job(instance, 1), 2, -2, 0, 0);
-    assert_floats(mien_instance_world(instance, JAW_NODE) + 12, -3, 0, 2, 1);
-    assert_null(mien_instance_world(instance, PUPPET_NODES));
+    assert_vertex_at(mien_instance_job(stage.instance, 1), 1, -2, 2, 0);
+    assert_vertex_at(mien_instance_job(stage.instance, 1), 2, -2, 0, 0);
+    assert_floats(mien_instance_world(stage.instance, JAW_NODE) + 12, -3, 0, 2, 1);
+    assert_null(mien_instance_world(stage.instance, PUPPET_NODES));
 
-    mien_instance_reset(instance);
+    mien_instance_reset(stage.instance);
     update();
-    assert_vertex_at(mien_instance_job(instance, 1), 1, 1, 0, 0);
+    assert_vertex_at(mien_instance_job(stage.instance, 1), 1, 1, 0, 0);
 }
 
 TEST(the_root_places_every_part) {
     static const float root[] = {2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0, 0, 5, 0, 1};
-    start(make_puppet(NULL));
-    assert_ok(mien_instance_set_root(instance, root, &error), error);
+    set_stage(&stage, make_puppet(NULL));
+    assert_ok(mien_instance_set_root(stage.instance, root, &error), error);
     update();
-    assert_vertex_at(mien_instance_job(instance, 0), 1, 2, 5, 4);
-    assert_vertex_at(mien_instance_job(instance, 1), 1, 2, 5, 0);
-    assert_ok(mien_instance_set_root(instance, root, &error), error);
+    assert_vertex_at(mien_instance_job(stage.instance, 0), 1, 2, 5, 4);
+    assert_vertex_at(mien_instance_job(stage.instance, 1), 1, 2, 5, 0);
+    assert_ok(mien_instance_set_root(stage.instance, root, &error), error);
     update();
-    assert_false(mien_instance_changed(instance));
+    assert_false(mien_instance_changed(stage.instance));
 }
 
 TEST(nodes_that_share_a_group_have_their_own_weights) {
@@ -68,11 +58,11 @@ TEST(nodes_that_share_a_group_have_their_own_weights) {
     puppet.nodes[NECK_NODE].outside_scene = true;
     puppet.groups[0].target_names = NULL;
     puppet.skin.inverse_binds = NULL;
-    start(make_model(&puppet.desc));
-    assert_vertex_at(mien_instance_job(instance, 0), 0, 0.75F, 0, 2);
-    assert_vertex_at(mien_instance_job(instance, 1), 1, 1, 1, 2);
-    assert_vertex_at(mien_instance_job(instance, 3), 0, -4, 1, 2);
-    assert_null(mien_instance_job(instance, 4).mesh);
+    set_stage(&stage, make_model(&puppet.desc));
+    assert_vertex_at(mien_instance_job(stage.instance, 0), 0, 0.75F, 0, 2);
+    assert_vertex_at(mien_instance_job(stage.instance, 1), 1, 1, 1, 2);
+    assert_vertex_at(mien_instance_job(stage.instance, 3), 0, -4, 1, 2);
+    assert_null(mien_instance_job(stage.instance, 4).mesh);
 }
 
 TEST(a_matrix_keeps_its_shear_until_the_node_is_moved) {
@@ -88,96 +78,103 @@ TEST(a_matrix_keeps_its_shear_until_the_node_is_moved) {
         test_puppet puppet;
         describe_puppet(&puppet);
         puppet.nodes[NECK_NODE].matrix = matrices[i];
-        start(make_model(&puppet.desc));
-        const float *world = mien_instance_world(instance, NECK_NODE);
+        set_stage(&stage, make_model(&puppet.desc));
+        const float *world = mien_instance_world(stage.instance, NECK_NODE);
         assert_floats_near(world, 16, matrices[i]);
-        mien_transform moved = mien_instance_node(instance, NECK_NODE);
+        mien_transform moved = mien_instance_node(stage.instance, NECK_NODE);
         moved.translation[0] = 1;
-        assert_ok(mien_instance_set_node(instance, NECK_NODE, &moved, &error), error);
+        assert_ok(mien_instance_set_node(stage.instance, NECK_NODE, &moved, &error), error);
         update();
         assert_floats_near(world, i + 1 < COUNT_OF(matrices) ? 12 : 0, matrices[i]);
         assert_floats(world + 12, 1, 6, 7);
     }
-    assert_floats(mien_instance_node(instance, PUPPET_NODES).rotation, 0, 0, 0, 1);
+    assert_floats(mien_instance_node(stage.instance, PUPPET_NODES).rotation, 0, 0, 0, 1);
 }
 
 TEST(weights_are_clamped_or_normalised_only_when_asked) {
-    start(make_puppet(NULL));
-    assert_ok(mien_instance_set_weights(instance, (const float[]){-1, 3, 0.5F}, 3, &error), error);
+    set_stage(&stage, make_puppet(NULL));
+    assert_ok(mien_instance_set_weights(stage.instance, (const float[]){-1, 3, 0.5F}, 3, &error),
+              error);
     update();
     assert_floats(weights_of(FACE_NODE), -1, 3, 0.5F, 0, 0);
-    mien_instance_set_rules(instance, (mien_weight_rules){.clamp = true});
+    mien_instance_set_rules(stage.instance, (mien_weight_rules){.clamp = true});
     update();
     assert_floats(weights_of(FACE_NODE), 0, 1, 0.5F);
-    mien_instance_set_rules(instance, (mien_weight_rules){.normalize = true});
+    mien_instance_set_rules(stage.instance, (mien_weight_rules){.normalize = true});
     update();
     assert_floats(weights_of(FACE_NODE), -0.4F, 1.2F, 0.2F);
     assert_floats(weights_of(TEETH_NODE), 1);
-    mien_instance_set_rules(instance, (mien_weight_rules){.clamp = true, .normalize = true});
+    mien_instance_set_rules(stage.instance, (mien_weight_rules){.clamp = true, .normalize = true});
     update();
     assert_floats(weights_of(FACE_NODE), 0, 2.0F / 3, 1.0F / 3);
     assert_floats(weights_of(TEETH_NODE), 0);
 }
 
 TEST(it_keeps_the_previous_pose_and_tells_of_changes) {
-    start(make_puppet(NULL));
-    assert_vertex_at(mien_instance_previous_job(instance, 0), 0, 0.75F, 0, 2);
+    set_stage(&stage, make_puppet(NULL));
+    assert_vertex_at(mien_instance_previous_job(stage.instance, 0), 0, 0.75F, 0, 2);
     update();
-    assert_true(mien_instance_changed(instance));
+    assert_true(mien_instance_changed(stage.instance));
     update();
-    assert_false(mien_instance_changed(instance));
+    assert_false(mien_instance_changed(stage.instance));
 
-    mien_instance_channels(instance)[SMILE] = 1;
+    mien_instance_channels(stage.instance)[SMILE] = 1;
     update();
-    assert_true(mien_instance_changed(instance));
-    assert_vertex_at(mien_instance_previous_job(instance, 0), 0, 0.75F, 0, 2);
-    assert_ok(mien_instance_sample(instance, mien_model_clip(model, NOD_CLIP), 1, &error), error);
+    assert_true(mien_instance_changed(stage.instance));
+    assert_vertex_at(mien_instance_previous_job(stage.instance, 0), 0, 0.75F, 0, 2);
+    assert_ok(
+        mien_instance_sample(stage.instance, mien_model_clip(stage.model, NOD_CLIP), 1, &error),
+        error);
     update();
-    assert_true(mien_instance_changed(instance));
-    assert_vertex_at(mien_instance_previous_job(instance, 0), 0, 1.75F, 0, 2);
-    assert_vertex_at(mien_instance_previous_job(instance, 1), 1, 1, 0, 0);
+    assert_true(mien_instance_changed(stage.instance));
+    assert_vertex_at(mien_instance_previous_job(stage.instance, 0), 0, 1.75F, 0, 2);
+    assert_vertex_at(mien_instance_previous_job(stage.instance, 1), 1, 1, 0, 0);
     update();
-    assert_false(mien_instance_changed(instance));
-    assert_vertex_at(mien_instance_previous_job(instance, 1), 1, -2, 1, 0);
+    assert_false(mien_instance_changed(stage.instance));
+    assert_vertex_at(mien_instance_previous_job(stage.instance, 1), 1, -2, 1, 0);
 
-    mien_instance_reset(instance);
+    mien_instance_reset(stage.instance);
     update();
-    mien_instance_cut(instance);
-    assert_true(mien_instance_changed(instance));
-    assert_vertex_at(mien_instance_previous_job(instance, 0), 0, 0.75F, 0, 2);
+    mien_instance_cut(stage.instance);
+    assert_true(mien_instance_changed(stage.instance));
+    assert_vertex_at(mien_instance_previous_job(stage.instance, 0), 0, 0.75F, 0, 2);
 }
 
-#define REFUSE(call, words) assert_refused(call, error, MIEN_ERROR_ARGUMENT, words)
-
 TEST(bad_values_are_refused_and_change_nothing) {
-    start(make_puppet(NULL));
+    set_stage(&stage, make_puppet(NULL));
     mien_transform broken = {.scale = {1, NAN, 1}};
     const float matrix[16] = {1, NAN};
-    REFUSE(mien_instance_set(instance, "smiel", 1, &error), "the nearest is \"smile\"");
-    REFUSE(mien_instance_set(instance, "smile", NAN, &error), "not finite");
-    REFUSE(mien_instance_set_weights(instance, matrix, 2, &error), "weight 1 is not finite");
-    REFUSE(mien_instance_set_weights(instance, NULL, 2, &error), "NULL");
-    REFUSE(mien_instance_set_node(instance, 0, &broken, &error), "not finite");
-    REFUSE(mien_instance_set_node(instance, 4, &broken, &error), "no node 4");
-    REFUSE(mien_instance_set_node(instance, 0, NULL, &error), "NULL");
-    REFUSE(mien_instance_set_root(instance, matrix, &error), "not finite");
-    REFUSE(mien_instance_sample(instance, NULL, 0, &error), "NULL");
-    REFUSE(mien_instance_sample(instance, mien_model_clip(model, 0), NAN, &error), "time");
-    REFUSE(mien_instance_create(NULL, NULL, &error), "NULL");
+    assert_misuse(mien_instance_set(stage.instance, "smiel", 1, &error),
+                  "the nearest is \"smile\"");
+    assert_misuse(mien_instance_set(stage.instance, "smile", NAN, &error), "not finite");
+    assert_misuse(mien_instance_set_weights(stage.instance, matrix, 2, &error),
+                  "weight 1 is not finite");
+    assert_misuse(mien_instance_set_weights(stage.instance, NULL, 2, &error), "NULL");
+    assert_misuse(mien_instance_set_node(stage.instance, 0, &broken, &error), "not finite");
+    assert_misuse(mien_instance_set_node(stage.instance, 4, &broken, &error), "no node 4");
+    assert_misuse(mien_instance_set_node(stage.instance, 0, NULL, &error), "NULL");
+    assert_misuse(mien_instance_set_root(stage.instance, matrix, &error), "not finite");
+    assert_misuse(mien_instance_sample(stage.instance, NULL, 0, &error), "NULL");
+    assert_misuse(
+        mien_instance_sample(stage.instance, mien_model_clip(stage.model, 0), NAN, &error), "time");
+    assert_misuse(mien_instance_create(NULL, NULL, &error), "NULL");
     update();
 
-    mien_instance_channels(instance)[BLINK] = INFINITY;
-    REFUSE(mien_instance_update(instance, &error), "channel 1 (\"blink\")");
-    REFUSE(mien_instance_update(instance, &error), "channel 1 (\"blink\")");
-    assert_vertex_at(mien_instance_job(instance, 0), 0, 0.75F, 0, 2);
+    mien_instance_channels(stage.instance)[BLINK] = INFINITY;
+    assert_misuse(mien_instance_update(stage.instance, &error), "channel 1 (\"blink\")");
+    assert_misuse(mien_instance_update(stage.instance, &error), "channel 1 (\"blink\")");
+    assert_vertex_at(mien_instance_job(stage.instance, 0), 0, 0.75F, 0, 2);
 }
 
 TEST(a_clip_of_a_larger_model_is_refused) {
     mien_model *larger = make_puppet(NULL);
-    start(make_model(&(mien_model_desc){.host = NULL}));
-    REFUSE(mien_instance_sample(instance, mien_model_clip(larger, TALK_CLIP), 0, &error),
-           "channel 0, but the model has 0");
-    REFUSE(mien_instance_sample(instance, mien_model_clip(larger, NOD_CLIP), 0, &error), "node 3");
+    set_stage(&stage, make_model(&(mien_model_desc){.host = NULL}));
+    assert_misuse(
+        mien_instance_sample(stage.instance, mien_model_clip(larger, TALK_CLIP), 0, &error),
+        "channel 0, but the model has 0");
+    assert_misuse(
+        mien_instance_sample(stage.instance, mien_model_clip(larger, NOD_CLIP), 0, &error),
+        "node 3");
     mien_model_destroy(larger);
 }
 
@@ -194,6 +191,6 @@ int main(void) {
         cmocka_unit_test(a_clip_of_a_larger_model_is_refused),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    finish();
+    set_stage(&stage, NULL);
     return failures;
 }

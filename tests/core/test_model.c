@@ -75,6 +75,24 @@ TEST(meshes_come_in_any_stride_and_take_the_models_tolerance) {
     mien_model_destroy(model);
 }
 
+TEST(repairs_are_told_with_their_place) {
+    static const float heavy[] = {2, 0, 1, 0, 1, 0}, long_turns[] = {0, 0, 0, 1, 0, 0, 3, 3};
+    test_host host;
+    test_host_init(&host);
+    test_puppet puppet;
+    describe_puppet(&puppet);
+    puppet.desc.host = &host.host;
+    mien_model_destroy(make_model(&puppet.desc));
+    assert_string_equal(host.warnings, "");
+    puppet.meshes[1].joint_weights.data = heavy;
+    puppet.curves[2].values = long_turns;
+    puppet.nodes[JAW_NODE].rotation[3] = 0;
+    mien_model_destroy(make_model(&puppet.desc));
+    assert_non_null(strstr(host.warnings, "mesh 1 (\"mouth\"): primitive 0: the joint weights"));
+    assert_non_null(strstr(host.warnings, "node 2: its rotation"));
+    assert_non_null(strstr(host.warnings, "animation \"nod\": rotations"));
+}
+
 /* Alters a fresh puppet, which must then be refused. */
 #define REFUSE(change, status, words)                                                              \
     do {                                                                                           \
@@ -136,6 +154,7 @@ TEST(bad_clips_and_lists_are_refused) {
     REFUSE(p.curves[0].channels = &far_channel, DATA, "channel 6, but the model has 6");
     REFUSE(p.curves[3].values = not_finite, DATA, "animation 2 (\"nod\"): curve 1");
     REFUSE(p.nodes[0].name = memset(long_name, 'n', sizeof long_name - 1), LIMIT, "in a name");
+    REFUSE(p.skin.name = long_name, LIMIT, "4999 bytes in a name");
     REFUSE(p.desc.meshes = NULL, DATA, "meshes are missing");
     REFUSE(p.desc.groups = NULL, DATA, "groups are missing");
     REFUSE(p.desc.nodes = NULL, DATA, "nodes are missing");
@@ -203,6 +222,7 @@ int main(void) {
         cmocka_unit_test(it_finds_things_by_name),
         cmocka_unit_test(an_empty_description_makes_an_empty_model),
         cmocka_unit_test(meshes_come_in_any_stride_and_take_the_models_tolerance),
+        cmocka_unit_test(repairs_are_told_with_their_place),
         cmocka_unit_test(bad_meshes_are_refused),
         cmocka_unit_test(bad_nodes_and_skins_are_refused),
         cmocka_unit_test(bad_clips_and_lists_are_refused),

@@ -279,45 +279,43 @@ TEST(it_keeps_the_previous_frame_and_rests_when_idle) {
     assert_false(mien_player_changed(player));
 }
 
-#define REFUSE(call, words) assert_refused(call, error, MIEN_ERROR_ARGUMENT, words)
-
 TEST(misuse_is_refused_and_changes_nothing) {
     start();
     play(TALK_CLIP, (mien_play){.layer = 0});
     const float nan = NAN;
-    REFUSE(mien_player_play(player, NULL, &error), "playback");
-    REFUSE(mien_player_play(player, &(mien_play){.playback = (mien_playback)6}, &error),
-           "playback");
-    REFUSE(mien_player_play(player, &(mien_play){.layer = 2}, &error), "no layer 2");
-    REFUSE(mien_player_play(player, &(mien_play){.offset = -1}, &error), "offset");
-    REFUSE(mien_player_play(player, &(mien_play){.rate = -1}, &error), "rate");
-    REFUSE(mien_player_play(player, &(mien_play){.fade = nan}, &error), "fade");
-    REFUSE(mien_player_cancel(player, 2, &error), "no layer");
-    REFUSE(mien_player_set_cursor(player, 1, 0, &error), "no clip");
-    REFUSE(mien_player_set_cursor(player, 0, nan, &error), "cursor");
-    REFUSE(mien_player_set_rate(player, 2, 1, &error), "no layer");
-    REFUSE(mien_player_set_rate(player, 0, -1, &error), "rate");
-    REFUSE(mien_player_set_blending(player, 0, (mien_blending)2, 1, &error), "blending");
-    REFUSE(mien_player_set_blending(player, 0, MIEN_ADD, nan, &error), "finite");
-    REFUSE(mien_player_set_blending(player, 2, MIEN_ADD, 1, &error), "no layer");
-    REFUSE(mien_player_mask_channels(player, 0, &nan, 1, &error), "finite");
-    REFUSE(mien_player_mask_channels(player, 2, NULL, 0, &error), "no layer");
-    REFUSE(mien_player_mask_nodes(player, 2, NULL, 0, &error), "no layer");
-    REFUSE(mien_player_override_weights(player, &nan, 1, &error), "finite");
-    REFUSE(mien_player_override(player, "smile", nan, &error), "finite");
-    REFUSE(mien_player_override(player, "blnk", 1, &error), "the nearest is \"blink\"");
-    REFUSE(mien_player_override_channel(player, 6, 1, &error), "no channel 6");
-    REFUSE(mien_player_override_channel(player, 0, nan, &error), "finite");
-    REFUSE(mien_player_override_node(player, 4, NULL, &error), "no node 4");
-    REFUSE(mien_player_clear_override(player, "blnk", &error), "blink");
-    REFUSE(mien_player_update(player, -1, &error), "time step");
-    REFUSE(mien_player_update(player, nan, &error), "time step");
+    assert_misuse(mien_player_play(player, NULL, &error), "playback");
+    assert_misuse(mien_player_play(player, &(mien_play){.playback = (mien_playback)6}, &error),
+                  "playback");
+    assert_misuse(mien_player_play(player, &(mien_play){.layer = 2}, &error), "no layer 2");
+    assert_misuse(mien_player_play(player, &(mien_play){.offset = -1}, &error), "offset");
+    assert_misuse(mien_player_play(player, &(mien_play){.rate = -1}, &error), "rate");
+    assert_misuse(mien_player_play(player, &(mien_play){.fade = nan}, &error), "fade");
+    assert_misuse(mien_player_cancel(player, 2, &error), "no layer");
+    assert_misuse(mien_player_set_cursor(player, 1, 0, &error), "no clip");
+    assert_misuse(mien_player_set_cursor(player, 0, nan, &error), "cursor");
+    assert_misuse(mien_player_set_rate(player, 2, 1, &error), "no layer");
+    assert_misuse(mien_player_set_rate(player, 0, -1, &error), "rate");
+    assert_misuse(mien_player_set_blending(player, 0, (mien_blending)2, 1, &error), "blending");
+    assert_misuse(mien_player_set_blending(player, 0, MIEN_ADD, nan, &error), "finite");
+    assert_misuse(mien_player_set_blending(player, 2, MIEN_ADD, 1, &error), "no layer");
+    assert_misuse(mien_player_mask_channels(player, 0, &nan, 1, &error), "finite");
+    assert_misuse(mien_player_mask_channels(player, 2, NULL, 0, &error), "no layer");
+    assert_misuse(mien_player_mask_nodes(player, 2, NULL, 0, &error), "no layer");
+    assert_misuse(mien_player_override_weights(player, &nan, 1, &error), "finite");
+    assert_misuse(mien_player_override(player, "smile", nan, &error), "finite");
+    assert_misuse(mien_player_override(player, "blnk", 1, &error), "the nearest is \"blink\"");
+    assert_misuse(mien_player_override_channel(player, 6, 1, &error), "no channel 6");
+    assert_misuse(mien_player_override_channel(player, 0, nan, &error), "finite");
+    assert_misuse(mien_player_override_node(player, 4, NULL, &error), "no node 4");
+    assert_misuse(mien_player_clear_override(player, "blnk", &error), "blink");
+    assert_misuse(mien_player_update(player, -1, &error), "time step");
+    assert_misuse(mien_player_update(player, nan, &error), "time step");
     assert_null(mien_player_layer(player, 2).clip);
 
     mien_curve curve = mien_model_describe(model)->clips[NOD_CLIP].curves[0];
     curve.node = PUPPET_NODES;
     mien_clip *foreign = mien_clip_create(&(mien_clip_desc){"", &curve, 1}, NULL, &error);
-    REFUSE(mien_player_play(player, &(mien_play){.clip = foreign}, &error), "node 4");
+    assert_misuse(mien_player_play(player, &(mien_play){.clip = foreign}, &error), "node 4");
     mien_clip_destroy(foreign);
     assert_floats(step(1), 1, 0, 0.25F);
 }

@@ -1,25 +1,17 @@
 #include "support/puppet.h"
 
 static mien_error error;
-static mien_model *model;
-static mien_instance *instance;
-
-static void finish(void) {
-    mien_instance_destroy(instance);
-    mien_model_destroy(model);
-}
+static test_stage stage;
 
 static void start(mien_rig rig) {
-    finish();
-    model = make_puppet(&rig);
-    instance = make_instance(model);
+    set_stage(&stage, make_puppet(&rig));
 }
 
 /* Returns the weights of all channels: the face's, the teeth's, then the rig's. */
 static const float *set(const char *name, float value) {
-    assert_ok(mien_instance_set(instance, name, value, &error), error);
-    assert_ok(mien_instance_update(instance, &error), error);
-    return mien_instance_weights(instance, FACE_NODE, NULL);
+    assert_ok(mien_instance_set(stage.instance, name, value, &error), error);
+    assert_ok(mien_instance_update(stage.instance, &error), error);
+    return mien_instance_weights(stage.instance, FACE_NODE, NULL);
 }
 
 static void start_with_stops(const char *channel, const mien_stop *stops, size_t count) {
@@ -41,7 +33,7 @@ TEST(an_inbetween_is_piecewise_linear_and_extends_its_ends) {
 
 TEST(an_inbetween_with_a_new_name_makes_a_channel) {
     start_with_stops("mood", (const mien_stop[]){{"fix", 2}, {"blink", -1}, {"smile", 1}}, 3);
-    assert_int_equal(mien_model_find_channel(model, "mood", 0), PUPPET_CHANNELS);
+    assert_int_equal(mien_model_find_channel(stage.model, "mood", 0), PUPPET_CHANNELS);
     assert_floats(set("mood", -2), 0, 2, 0.25F, 0, 0, -2, -2);
     assert_floats(set("mood", 0.5F), 0.5F, 0, 0.25F, 0, 0, 0.5F, 0.5F);
     /* The teeth lack the highest stop, so their smile fades as it comes in. */
@@ -67,8 +59,8 @@ TEST(correctives_take_the_product_or_the_minimum) {
     assert_floats(set("fix", 1), 0.5F, -2, 0.25F, -2, 0.75F);
 
     set("smile", 1e30F);
-    assert_ok(mien_instance_set(instance, "blink", 1e30F, &error), error);
-    assert_refused(mien_instance_update(instance, &error), error, MIEN_ERROR_ARGUMENT,
+    assert_ok(mien_instance_set(stage.instance, "blink", 1e30F, &error), error);
+    assert_refused(mien_instance_update(stage.instance, &error), error, MIEN_ERROR_ARGUMENT,
                    "channel 4 (\"fix\"): its weight after the rig");
 }
 
@@ -76,8 +68,8 @@ TEST(a_corrective_reads_its_own_node_first) {
     static const char *const inputs[] = {"smile", "brow"};
     mien_corrective corrective = {"smile", MIEN_PRODUCT, inputs, 2};
     start((mien_rig){.correctives = &corrective, .corrective_count = 1});
-    mien_instance_channels(instance)[SMILE] = 1;
-    mien_instance_channels(instance)[TEETH_SMILE] = 2;
+    mien_instance_channels(stage.instance)[SMILE] = 1;
+    mien_instance_channels(stage.instance)[TEETH_SMILE] = 2;
     assert_floats(set("brow", 0.5F), 1.5F, 0, 0.5F, 0, 0, 3);
 }
 
@@ -90,14 +82,14 @@ TEST(expressions_feed_the_other_rules) {
 
 TEST(an_expression_wins_its_name_and_adds_to_the_target) {
     start(puppet_rig());
-    assert_int_equal(mien_model_find_channel(model, "blink", 0), PUPPET_CHANNELS + 1);
-    mien_instance_channels(instance)[BLINK] = 0.5F;
+    assert_int_equal(mien_model_find_channel(stage.model, "blink", 0), PUPPET_CHANNELS + 1);
+    mien_instance_channels(stage.instance)[BLINK] = 0.5F;
     assert_floats(set("blink", 0.25F) + BLINK, 0.75F);
     assert_floats(set("blink", 7) + BLINK, 1.5F);
     assert_floats(set("blink", -7) + BLINK, 0.5F);
     size_t count;
     set("happy", 2);
-    assert_floats(mien_instance_weights(instance, MIEN_NONE, &count), 1, 0);
+    assert_floats(mien_instance_weights(stage.instance, MIEN_NONE, &count), 1, 0);
     assert_int_equal(count, 2);
 }
 
@@ -163,11 +155,11 @@ TEST(a_packed_model_takes_more_rules_and_clips) {
     mien_model_destroy(plain);
     size_t size, wanted_size;
     const void *bytes = mien_model_bytes(rigged, &size);
-    const void *wanted = mien_model_bytes(model, &wanted_size);
+    const void *wanted = mien_model_bytes(stage.model, &wanted_size);
     assert_int_equal(size, wanted_size);
     assert_memory_equal(bytes, wanted, size);
 
-    mien_clip_desc clip = mien_model_describe(model)->clips[NOD_CLIP];
+    mien_clip_desc clip = mien_model_describe(stage.model)->clips[NOD_CLIP];
     clip.name = "bow";
     mien_model *longer = mien_model_extend(rigged, NULL, &clip, 1, &error);
     assert_ok(longer, error);
@@ -277,6 +269,6 @@ int main(void) {
         cmocka_unit_test(bad_rules_are_refused),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    finish();
+    set_stage(&stage, NULL);
     return failures;
 }

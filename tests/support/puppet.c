@@ -121,6 +121,12 @@ mien_instance *make_instance(const mien_model *model) {
     return instance;
 }
 
+void set_stage(test_stage *stage, mien_model *model) {
+    mien_instance_destroy(stage->instance);
+    mien_model_destroy(stage->model);
+    *stage = (test_stage){model, model ? make_instance(model) : NULL};
+}
+
 void compare_floats(int line, const float *values, size_t count, const float *wanted) {
     for (size_t i = 0; i < count; i++) {
         require(fabsf(values[i] - wanted[i]) <= 1e-4F, "line %d: value %d is %g, not %g", line,

@@ -48,6 +48,18 @@ mien_model *make_model(const mien_model_desc *desc);
 mien_model *make_puppet(const mien_rig *rig);
 mien_instance *make_instance(const mien_model *model);
 
+/* A model and an instance of it, which a file's tests take turns with. */
+typedef struct test_stage {
+    mien_model *model;
+    mien_instance *instance;
+} test_stage;
+
+/* Frees what was there, and takes the model over; NULL leaves the stage empty. */
+void set_stage(test_stage *stage, mien_model *model);
+
+/* The call fails as misuse, and leaves these words in the variable `error`. */
+#define assert_misuse(call, words) assert_refused(call, error, MIEN_ERROR_ARGUMENT, words)
+
 /* One vertex of a job is within 1e-4 of a position. */
 #define assert_vertex_at(job, vertex, x, y, z)                                                     \
     assert_floats_near(position_of(job, vertex).position, 3, (const float[]){x, y, z})
