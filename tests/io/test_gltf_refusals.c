@@ -224,6 +224,57 @@ TEST(numbers_that_are_not_finite_are_refused_without_packing) {
     }
 }
 
+/* Whatever loads must be written as a file that loads, or be refused with a message. */
+static void load_and_write(sample *s) {
+    mien_bytes glb;
+    mien_surface surface;
+    if (!sample_try(s)) {
+        assert_non_null(strstr(s->error.message, "sample.glb: "));
+        return;
+    }
+    (void)mien_source_surface(s->source, 0, &surface, NULL);
+    if (mien_write_glb(s->source, &(mien_glb_options){.compress = true}, &s->arena, &glb,
+                       &s->error)) {
+        mien_model *model = mien_model_load_memory(glb.data, glb.size, NULL, &s->error);
+        require(model, "%s, from %s", s->error.message, json_dumps(s->root, 0));
+        mien_model_destroy(model);
+    } else {
+        require(s->error.status == MIEN_ERROR_DATA, "%s", s->error.message);
+    }
+    mien_arena_free(&s->arena);
+}
+
+static void replace_each_value(sample *s, json_t *owner, const json_t *others) {
+    void *at = json_object_iter(owner);
+    for (size_t i = 0; at || i < json_array_size(owner);
+         i++, at = json_object_iter_next(owner, at)) {
+        json_t *own = json_incref(at ? json_object_iter_value(at) : json_array_get(owner, i));
+        for (size_t k = 0; k <= json_array_size(others); k++) {
+            json_t *value = k < json_array_size(others) ? json_array_get(others, k) : own;
+            assert_int_equal(
+                at ? json_object_iter_set(owner, at, value) : json_array_set(owner, i, value), 0);
+            load_and_write(s);
+        }
+        replace_each_value(s, own, others);
+        json_decref(own);
+    }
+}
+
+TEST(any_field_may_hold_anything) {
+    sample *s = sample_create();
+    sample_change(
+        s,
+        BIND(
+            "'node':0,'index':0") ";extensionsUsed=['ACME_things'];nodes/1/children=[0];" PRIMITIVE
+                                  "attributes/_HEAT=2;" PRIMITIVE "targets/0/_HEAT=5;"
+                                  "meshes/0/primitives/+={'attributes':{'NORMAL':1},'indices':3};"
+                                  "animations/0/channels/+={'sampler':1,'target':{'path':'glow'}}");
+    json_t *others = json_loads("[null, -1, 0, 1, 4294967295, \"\", {}, [0]]", 0, NULL);
+    replace_each_value(s, s->root, others);
+    json_decref(others);
+    sample_destroy(s);
+}
+
 TEST(a_flood_of_one_warning_is_cut_short) {
     sample *s = sample_create();
     for (size_t i = 0; i < 20; i++) {
@@ -346,6 +397,7 @@ int main(void) {
         cmocka_unit_test(what_this_build_lacks_is_named),
         cmocka_unit_test(slips_are_accepted_and_what_is_ignored_is_named),
         cmocka_unit_test(numbers_that_are_not_finite_are_refused_without_packing),
+        cmocka_unit_test(any_field_may_hold_anything),
         cmocka_unit_test(a_flood_of_one_warning_is_cut_short),
         cmocka_unit_test(a_glb_cut_at_any_length_is_refused),
         cmocka_unit_test(glb_versions_and_chunks_are_checked),

@@ -19,7 +19,7 @@ typedef struct draco_job {
 #ifdef MIEN_WITH_DRACO
 
 /* About what the decoder allocates for each vertex and each triangle. */
-enum { WORKING_BYTES = 48 };
+enum { WORKING_BYTES = 32 };
 
 static bool decode(draco_job *job) {
     mien_gltf_document *document = job->document;
@@ -33,12 +33,15 @@ static bool decode(draco_job *job) {
     if (!mien_draco_peek(bytes.data, bytes.size, &job->counts)) {
         return MIEN_GLTF_INVALID(document, "buffer view %u is no Draco 2.2 mesh", job->view);
     }
+    size_t expanded_size = document->expanded_size;
     if (!mien_check_limit(job->counts.vertices, document->arena->host.limits.vertices, "vertices",
                           document->error) ||
         !mien_gltf_charge(document, job->counts.vertices, WORKING_BYTES) ||
         !mien_gltf_charge(document, job->counts.triangles, WORKING_BYTES)) {
         return false;
     }
+    /* The decoder gives that memory back, and the arrays are charged for as they are copied. */
+    document->expanded_size = expanded_size;
     job->mesh = mien_draco_decode(bytes.data, bytes.size, &job->counts);
     return job->mesh ||
            MIEN_GLTF_INVALID(document, "the Draco data in buffer view %u is damaged", job->view);
@@ -69,6 +72,11 @@ static bool attach(draco_job *job, json_t *accessor, const void *data, size_t co
     }
     document->views = views;
     views[view] = (mien_bytes){data, count * size};
+    uint32_t declared = mien_gltf_number(json_object_get(accessor, "count"));
+    if (declared != MIEN_NONE && declared != count) {
+        mien_gltf_warn(document, "an accessor's count of %u gives way to the %zu of its Draco data",
+                       declared, count);
+    }
     /* The bounds are those of the values before Draco rounded them. */
     json_object_del(accessor, "min");
     json_object_del(accessor, "max");

@@ -120,6 +120,11 @@ uint32_t mien_gltf_carry(mien_gltf_writer *writer, uint32_t index, mien_gltf_use
 
 /* Weight curves. */
 
+/* Gives `merged` the times at which the curves change course, with `steps` to each span of a cubic
+ * and, unless it is a step curve itself, a key just before each jump. */
+void mien_gltf_merge_times(mien_gltf_writer *writer, const mien_curve *const *curves, size_t count,
+                           size_t steps, mien_curve *merged);
+
 /* What one column of a curve drives. */
 typedef struct mien_gltf_drive {
     uint32_t node, target;
