@@ -17,7 +17,8 @@ static workload begin_workload(const subject *model, workload work, bool normals
         *made = (track){.part = part, .normals = normals && part->info.has[MIEN_NORMALS]};
         made->jobs = pool_array(&work.memory, work.pose_count, sizeof(mien_job));
         made->weights = pool_array(&work.memory, work.pose_count * row, sizeof(float));
-        made->output_floats = part->chunks * LIST_CHUNK * (made->normals ? 8 : 4);
+        /* Some lines more, so that the instances do not all fall in the same cache sets. */
+        made->output_floats = part->chunks * LIST_CHUNK * (made->normals ? 8 : 4) + 5 * 16;
         made->output =
             pool_array(&work.memory, work.instances * made->output_floats, sizeof(float));
         made->scratch =

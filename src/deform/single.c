@@ -68,8 +68,8 @@ static void run_tile(single_pass *pass, size_t block, size_t end) {
     size_t first_whole = mien_size_max(block, mien_count_groups(plan->first, MIEN_BLOCK));
     size_t end_whole = mien_size_min(end, plan->end / MIEN_BLOCK);
     mien_slots *slots = &pass->slots[MIEN_POSITIONS];
-    if (first_whole < end_whole && slots->count > 0 && !pass->crowded[MIEN_POSITIONS] &&
-        mien_plan_is_plain(plan)) {
+    if (first_whole < end_whole && mien_plan_morphs(plan, MIEN_POSITIONS) &&
+        !pass->crowded[MIEN_POSITIONS] && mien_plan_is_plain(plan)) {
         run_spans(pass, block, first_whole);
         pass->kernel->morph_positions(slots, first_whole, end_whole - first_whole,
                                       plan->mesh->base[MIEN_POSITIONS] +

@@ -5,7 +5,7 @@
 
 #define SIMD_TARGET MIEN_TARGET("avx2,fma,bmi,bmi2,popcnt")
 #define SIMD_INLINE static MIEN_ALWAYS_INLINE SIMD_TARGET
-enum { SIMD_LANES = 8, SIMD_INSTANCES = 2 };
+enum { SIMD_LANES = 8, SIMD_INSTANCES = 4 };
 typedef __m256 simd_float;
 
 #define simd_load _mm256_loadu_ps
@@ -53,14 +53,17 @@ SIMD_INLINE void simd_widen_words(const void *from, simd_float *x, simd_float *y
 }
 
 SIMD_INLINE void simd_store_triples(void *to, simd_float x, simd_float y, simd_float z) {
-    /* Each value goes to the lane that it will have in its output vector; then blends suffice. */
-    x = _mm256_permutevar8x32_ps(x, _mm256_setr_epi32(0, 3, 6, 1, 4, 7, 2, 5));
-    y = _mm256_permutevar8x32_ps(y, _mm256_setr_epi32(5, 0, 3, 6, 1, 4, 7, 2));
-    z = _mm256_permutevar8x32_ps(z, _mm256_setr_epi32(2, 5, 0, 3, 6, 1, 4, 7));
+    /* Each half interleaves its own four vertices, as shuffles across halves are slow. */
+    simd_float xy = _mm256_shuffle_ps(x, y, _MM_SHUFFLE(2, 0, 2, 0));
+    simd_float yz = _mm256_shuffle_ps(y, z, _MM_SHUFFLE(3, 1, 3, 1));
+    simd_float zx = _mm256_shuffle_ps(z, x, _MM_SHUFFLE(3, 1, 2, 0));
+    simd_float first = _mm256_shuffle_ps(xy, zx, _MM_SHUFFLE(2, 0, 2, 0));
+    simd_float second = _mm256_shuffle_ps(yz, xy, _MM_SHUFFLE(3, 1, 2, 0));
+    simd_float third = _mm256_shuffle_ps(zx, yz, _MM_SHUFFLE(3, 1, 3, 1));
     unsigned char *bytes = to;
-    simd_store((void *)bytes, _mm256_blend_ps(_mm256_blend_ps(x, y, 0x92), z, 0x24));
-    simd_store((void *)(bytes + 32), _mm256_blend_ps(_mm256_blend_ps(x, y, 0x24), z, 0x49));
-    simd_store((void *)(bytes + 64), _mm256_blend_ps(_mm256_blend_ps(x, y, 0x49), z, 0x92));
+    simd_store((void *)bytes, _mm256_insertf128_ps(first, _mm256_castps256_ps128(second), 1));
+    simd_store((void *)(bytes + 32), _mm256_blend_ps(third, first, 0xF0));
+    simd_store((void *)(bytes + 64), _mm256_permute2f128_ps(second, third, 0x31));
 }
 
 SIMD_INLINE void simd_stream_line(unsigned char *to, const unsigned char *from) {

@@ -3,7 +3,7 @@
  *   SIMD_TARGET                   the attribute that allows its instructions, or nothing
  *   SIMD_INLINE                   static MIEN_ALWAYS_INLINE SIMD_TARGET
  *   SIMD_LANES                    floats in a vector: 4, 8 or 16
- *   SIMD_INSTANCES                instances whose sums for a block fit in registers together
+ *   SIMD_INSTANCES                instances whose x, y and z sums fit in registers together
  *   simd_float                    the vector
  *   simd_load, simd_store         at any alignment
  *   simd_splat, simd_add, simd_mul, simd_div, simd_sqrt
@@ -21,20 +21,24 @@
  * Every name of the kernel's own starts with simd_ or SIMD_, which the single-file build replaces.
  */
 
-#ifndef SIMD_KEEP_IN_REGISTER
-#define SIMD_KEEP_IN_REGISTER(value) ((void)0)
-#endif
-
 enum {
     SIMD_PLANE = MIEN_BLOCK / SIMD_LANES, /* vectors in a plane */
-    SIMD_ROW = 3 * SIMD_PLANE
+    SIMD_ROW = 3 * SIMD_PLANE,
+    SIMD_BLOCK_BYTES = MIEN_ROW_VALUES * sizeof(float)
 };
 
+/* Each part uses those before it. */
+#include "deform/kernels/triple.h"
+
 #include "deform/kernels/gather.h"
+
 #include "deform/kernels/morph.h"
 
-#include "deform/kernels/finish.h"
 #include "deform/kernels/morph_crowd.h"
+
+#include "deform/kernels/place.h"
+
+#include "deform/kernels/finish.h"
 
 static const mien_kernel_calls simd_calls = {simd_gather,          simd_morph,
                                              simd_morph_positions, simd_finish,

@@ -1,17 +1,19 @@
 /* Part of body.h: finding a tile's active runs. */
 
+SIMD_INLINE void simd_swap_bits(uint64_t *restrict upper, uint64_t *restrict lower, size_t side,
+                                uint64_t low_columns) {
+    for (size_t form = 0; form < MIEN_ROW_FORM_COUNT; form++) {
+        uint64_t differing = (upper[form] >> side ^ lower[form]) & low_columns;
+        upper[form] ^= differing << side;
+        lower[form] ^= differing;
+    }
+}
+
 /* One step of transposing a bit matrix: swaps the off-diagonal squares of side `side`. */
 SIMD_INLINE void simd_swap_squares(mien_slots *slots, size_t side, uint64_t low_columns) {
-    for (size_t i = 0; side < slots->width && i < slots->width; i = (i + side + 1) & ~side) {
-        uint64_t upper[MIEN_ROW_FORM_COUNT];
-        uint64_t lower[MIEN_ROW_FORM_COUNT];
-        memcpy(upper, slots->masks[i], sizeof upper);
-        memcpy(lower, slots->masks[i + side], sizeof lower);
-        for (size_t form = 0; form < MIEN_ROW_FORM_COUNT; form++) {
-            uint64_t differing = (upper[form] >> side ^ lower[form]) & low_columns;
-            slots->masks[i][form] = upper[form] ^ differing << side;
-            slots->masks[i + side][form] = lower[form] ^ differing;
-        }
+    const size_t width = slots->width;
+    for (size_t i = 0; side < width && i < width; i = (i + side + 1) & ~side) {
+        simd_swap_bits(slots->masks[i], slots->masks[i + side], side, low_columns);
     }
 }
 

@@ -77,18 +77,9 @@ static SIMD_TARGET void simd_morph(mien_slots *slots, size_t block, size_t count
     }
 }
 
-SIMD_INLINE void simd_store_positions(unsigned char *positions, const float *base,
-                                      const simd_float sums[SIMD_ROW]) {
-    MIEN_UNROLL
-    for (size_t i = 0; i < SIMD_PLANE; i++) {
-        simd_float position[3];
-        MIEN_UNROLL
-        for (size_t axis = 0; axis < 3; axis++) {
-            position[axis] = simd_add(simd_load(base + axis * MIEN_BLOCK + i * SIMD_LANES),
-                                      sums[axis * SIMD_PLANE + i]);
-        }
-        simd_store_triples(positions + i * sizeof position, position[0], position[1], position[2]);
-    }
+SIMD_INLINE void simd_put_positions(unsigned char *positions, const float *base, size_t lane,
+                                    simd_triple sums) {
+    simd_put_triples(positions, lane, simd_add_triples(simd_load_planes(base + lane), sums));
 }
 
 static SIMD_TARGET void simd_morph_positions(mien_slots *slots, size_t block, size_t count,
@@ -101,7 +92,11 @@ static SIMD_TARGET void simd_morph_positions(mien_slots *slots, size_t block, si
             row[i] = simd_splat(0);
         }
         simd_add_block(slots, reader, block, row);
-        simd_store_positions(positions, base, row);
+        MIEN_UNROLL
+        for (size_t i = 0; i < SIMD_PLANE; i++) {
+            simd_put_positions(positions, base, i * SIMD_LANES,
+                               (simd_triple){row[i], row[SIMD_PLANE + i], row[2 * SIMD_PLANE + i]});
+        }
         base += MIEN_ROW_VALUES;
         positions += sizeof row;
     }

@@ -34,26 +34,19 @@ SIMD_INLINE void simd_decode_block(mien_crowd_field *field, size_t block, simd_d
     decoded->count = simd_decode_rows(field, block, MIEN_ROW_FLOATS, decoded, count);
 }
 
-SIMD_INLINE void simd_sum_instances(const simd_decoded *decoded, size_t first,
-                                    simd_float sums[SIMD_INSTANCES][SIMD_ROW]) {
+/* One vector of vertices, for SIMD_INSTANCES instances from `first`. */
+SIMD_INLINE void simd_sum_instances(const simd_decoded *decoded, size_t first, size_t lane,
+                                    simd_triple sums[SIMD_INSTANCES]) {
     MIEN_UNROLL
-    for (size_t i = 0; i < SIMD_INSTANCES * SIMD_ROW; i++) {
-        sums[i / SIMD_ROW][i % SIMD_ROW] = simd_splat(0);
+    for (size_t k = 0; k < SIMD_INSTANCES; k++) {
+        sums[k] = simd_zero_triple();
     }
     for (size_t row = 0; row < decoded->count; row++) {
-        simd_float scales[SIMD_INSTANCES];
+        simd_triple deltas = simd_load_planes(decoded->rows[row] + lane);
+        const float *scales = decoded->scales[row] + first;
         MIEN_UNROLL
         for (size_t k = 0; k < SIMD_INSTANCES; k++) {
-            scales[k] = simd_splat(decoded->scales[row][first + k]);
-        }
-        MIEN_UNROLL
-        for (size_t i = 0; i < SIMD_ROW; i++) {
-            simd_float value = simd_load(decoded->rows[row] + i * SIMD_LANES);
-            SIMD_KEEP_IN_REGISTER(value);
-            MIEN_UNROLL
-            for (size_t k = 0; k < SIMD_INSTANCES; k++) {
-                sums[k][i] = simd_fma(value, scales[k], sums[k][i]);
-            }
+            sums[k] = simd_add_scaled(sums[k], deltas, simd_splat(scales[k]));
         }
     }
 }
@@ -63,17 +56,18 @@ static SIMD_TARGET void simd_morph_crowd(mien_crowd_field *field, size_t instanc
     simd_decoded decoded;
     simd_decode_block(field, block, &decoded);
     for (size_t first = 0; first < instances; first += SIMD_INSTANCES) {
-        simd_float rows[SIMD_INSTANCES][SIMD_ROW];
-        simd_sum_instances(&decoded, first, rows);
-        MIEN_UNROLL
-        for (size_t i = 0; i < SIMD_INSTANCES * SIMD_ROW; i++) {
-            simd_store(sums + first * MIEN_ROW_VALUES + i * SIMD_LANES,
-                       rows[i / SIMD_ROW][i % SIMD_ROW]);
+        for (size_t lane = 0; lane < MIEN_BLOCK; lane += SIMD_LANES) {
+            simd_triple own[SIMD_INSTANCES];
+            simd_sum_instances(&decoded, first, lane, own);
+            MIEN_UNROLL
+            for (size_t k = 0; k < SIMD_INSTANCES; k++) {
+                simd_store_planes(sums + (first + k) * MIEN_ROW_VALUES + lane, own[k]);
+            }
         }
     }
 }
 
-enum { SIMD_LINE = 64, SIMD_BLOCK_BYTES = MIEN_ROW_VALUES * sizeof(float) };
+enum { SIMD_LINE = 64 };
 
 /* Streaming pays only in whole cache lines. A block is three of them long but may start anywhere,
  * so it waits here after the end of the block before. */
@@ -93,7 +87,11 @@ SIMD_INLINE void simd_stream_waiting(simd_waiting *waiting, unsigned char *to, b
     for (size_t line = SIMD_LINE; line < SIMD_BLOCK_BYTES; line += SIMD_LINE) {
         simd_stream_line(to + (line - carried), waiting->bytes + SIMD_LINE + line - carried);
     }
-    memcpy(waiting->bytes, waiting->bytes + SIMD_BLOCK_BYTES, SIMD_LINE);
+    MIEN_UNROLL
+    for (size_t i = 0; i < SIMD_LINE; i += sizeof(simd_float)) {
+        simd_store((void *)(waiting->bytes + i),
+                   simd_load((const void *)(waiting->bytes + SIMD_BLOCK_BYTES + i)));
+    }
 }
 
 static SIMD_TARGET void simd_morph_crowd_positions(mien_crowd_field *field, size_t instances,
@@ -112,15 +110,17 @@ static SIMD_TARGET void simd_morph_crowd_positions(mien_crowd_field *field, size
                 simd_stream_waiting(
                     &waiting[k], outputs->positions[k] + (done - 1) * SIMD_BLOCK_BYTES, done == 1);
             }
-            simd_float rows[SIMD_INSTANCES][SIMD_ROW];
-            simd_sum_instances(&decoded, first, rows);
-            MIEN_UNROLL
-            for (size_t i = 0; i < SIMD_INSTANCES; i++) {
-                size_t k = first + i;
-                simd_store_positions(streaming || k >= instances
-                                         ? waiting[k].bytes + SIMD_LINE
-                                         : outputs->positions[k] + done * SIMD_BLOCK_BYTES,
-                                     base, rows[i]);
+            for (size_t lane = 0; lane < MIEN_BLOCK; lane += SIMD_LANES) {
+                simd_triple own[SIMD_INSTANCES];
+                simd_sum_instances(&decoded, first, lane, own);
+                MIEN_UNROLL
+                for (size_t i = 0; i < SIMD_INSTANCES; i++) {
+                    size_t k = first + i;
+                    simd_put_positions(streaming || k >= instances
+                                           ? waiting[k].bytes + SIMD_LINE
+                                           : outputs->positions[k] + done * SIMD_BLOCK_BYTES,
+                                       base, lane, own[i]);
+                }
             }
         }
     }

@@ -5,7 +5,7 @@
 
 #define SIMD_TARGET
 #define SIMD_INLINE static MIEN_ALWAYS_INLINE SIMD_TARGET
-enum { SIMD_LANES = 4, SIMD_INSTANCES = 2 };
+enum { SIMD_LANES = 4, SIMD_INSTANCES = 8 };
 typedef float32x4_t simd_float;
 
 #define simd_load vld1q_f32

@@ -3,7 +3,7 @@
 
 #define SIMD_TARGET
 #define SIMD_INLINE static inline
-enum { SIMD_LANES = 4, SIMD_INSTANCES = 1 };
+enum { SIMD_LANES = 4, SIMD_INSTANCES = 2 };
 
 typedef struct simd_float {
     float lanes[SIMD_LANES];

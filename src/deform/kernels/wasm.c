@@ -5,7 +5,7 @@
 
 #define SIMD_TARGET
 #define SIMD_INLINE static MIEN_ALWAYS_INLINE SIMD_TARGET
-enum { SIMD_LANES = 4, SIMD_INSTANCES = 1 };
+enum { SIMD_LANES = 4, SIMD_INSTANCES = 2 };
 typedef v128_t simd_float;
 
 #define simd_load wasm_v128_load
