@@ -12,9 +12,10 @@ static mien_model *make_face(mien_error *error) {
     static const char *const names[] = {"jawOpen", "jawHalf", "blink"};
     mien_target targets[TARGETS];
     for (size_t i = 0; i < TARGETS; i++) {
-        targets[i] = (mien_target){.name = names[i], .positions = {deltas[i], 2}};
+        targets[i] = (mien_target){.name = names[i], .positions = {.data = deltas[i], .count = 2}};
     }
-    mien_mesh_desc mesh = {.positions = {base, 2}, .targets = targets, .target_count = TARGETS};
+    mien_mesh_desc mesh = {
+        .positions = {.data = base, .count = 2}, .targets = targets, .target_count = TARGETS};
     mien_primitive points = {.mesh = 0, .material = MIEN_NONE, .topology = MIEN_POINTS};
     mien_group group = {"face", &points, 1, TARGETS, names, NULL};
     mien_node node = mien_default_node();

@@ -38,9 +38,9 @@ typedef struct mien_node {
     const char *name;
     uint32_t parent, group, skin; /* each may be MIEN_NONE; nodes come in any order */
     float translation[3], rotation[4], scale[3];
-    const float *matrix;  /* if not NULL, 16 floats that stand in for the three above */
-    const float *weights; /* if not NULL, defaults that stand in for the group's */
     bool outside_scene;   /* it has no parts, but may still be a joint */
+    const float *matrix;  /* if not NULL, 16 floats that stand in for the transform above */
+    const float *weights; /* if not NULL, defaults that stand in for the group's */
 } mien_node;
 
 MIEN_API mien_node mien_default_node(void);

@@ -29,9 +29,9 @@ static const float *reduce(const mien_mesh *mesh, mien_job *job, float distance)
 }
 
 static const float near_moves[] = {1, 0, 0, 0, 0, 0}, far_moves[] = {0, 0, 0, 0, 1, 0};
-static const mien_target moves[] = {{"a", .positions = {near_moves, 2}},
-                                    {"b", .positions = {near_moves, 2}},
-                                    {"c", .positions = {far_moves, 2}}};
+static const mien_target moves[] = {{"a", .positions = {.data = near_moves, .count = 2}},
+                                    {"b", .positions = {.data = near_moves, .count = 2}},
+                                    {"c", .positions = {.data = far_moves, .count = 2}}};
 
 TEST(the_least_go_first_and_only_overlaps_add_up) {
     mien_mesh *mesh = make_mesh(moves, 3);
@@ -54,8 +54,8 @@ TEST(the_least_go_first_and_only_overlaps_add_up) {
 
 TEST(changes_that_move_nothing_still_count) {
     static const float tint[] = {0.5F, 0, 0, 0, 0, 0, 0, 0};
-    const mien_target targets[] = {{"blush", .colors = {tint, 2}},
-                                   {"wrinkle", .normals = {tint, 2}}};
+    const mien_target targets[] = {{"blush", .colors = {.data = tint, .count = 2}},
+                                   {"wrinkle", .normals = {.data = tint, .count = 2}}};
     mien_mesh *mesh = make_mesh(targets, 2);
     /* Half of the range on a mesh 5 across counts as 2.5. */
     const mien_job whole = {.mesh = mesh, .weights = (float[]){1, 0.1F}, .weight_count = 2};

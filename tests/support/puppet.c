@@ -8,7 +8,8 @@ static void describe_meshes(test_puppet *p) {
     static const uint16_t joints[] = {0, 0, 1, 0, 0, 1};
     static const float shares[] = {1, 0, 1, 0, 0.5F, 0.5F};
     for (size_t i = 0; i < PUPPET_CHANNELS; i++) {
-        p->targets[i] = (mien_target){.name = names[i], .positions = {deltas[i], 3}};
+        p->targets[i] =
+            (mien_target){.name = names[i], .positions = {.data = deltas[i], .count = 3}};
     }
     mien_stream base = {triangle, 3, 0};
     p->meshes[0] = (mien_mesh_desc){.positions = base, .targets = p->targets, .target_count = 5};
