@@ -3,6 +3,8 @@
 const command *const all_commands[] = {
     &info_command,
     &pose_command,
+    &convert_command,
+    &check_command,
     NULL,
 };
 

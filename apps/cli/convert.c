@@ -1,0 +1,173 @@
+/* mien convert: a model or an OBJ set, edited, as GLB or .mien. */
+#include "cli/convert.h"
+#include "cli/commands.h"
+#include "common/open.h"
+#include "common/print.h"
+#include "common/report.h"
+#include "mien/edit.h"
+#include "mien/save.h"
+
+#include <math.h>
+#include <sys/stat.h>
+
+/* A larger OBJ model is more likely to be in centimetres or millimetres than to be this big. */
+static const double suspect_metres = 10;
+
+static mien_format output_format(const arguments *given) {
+    if (argument_given(given, "format")) {
+        return argument_choice(given, "format") == 0 ? MIEN_FORMAT_GLB : MIEN_FORMAT_MIEN;
+    }
+    return mien_format_of(argument_text(given, "output"));
+}
+
+static bool any_given(const arguments *given, const option_group *group) {
+    for (size_t i = 0; i < group->count; i++) {
+        if (argument_given(given, group->options[i].name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool add_take(const arguments *given, mien_source *source, mien_error *error) {
+    const char *path = argument_text(given, "take");
+    mien_take *take = path ? open_take(given, path, error) : NULL;
+    mien_clip *clip = take ? mien_take_clip_for_desc(take, mien_source_describe(source), error) : NULL;
+    bool added = clip && mien_source_add_clip(source, mien_clip_describe(clip), error);
+    mien_clip_destroy(clip);
+    mien_take_destroy(take);
+    return added || !path;
+}
+
+static void print_amount(size_t count, const char *one, const char *many) {
+    printf(", %s %s", format_count(count).text, count == 1 ? one : many);
+}
+
+/* False, having printed nothing, if the file itself goes to standard output. */
+static bool print_file(const arguments *given) {
+    const char *path = argument_text(given, "output");
+    struct stat status;
+    if (argument_given(given, "quiet") || stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+        same_file(path, "/dev/stdout")) {
+        return false;
+    }
+    print_text(path, 0);
+    printf(": %s", format_size((size_t)status.st_size).text);
+    return true;
+}
+
+static void print_result(const arguments *given, const mien_model_desc *desc) {
+    if (!print_file(given)) {
+        return;
+    }
+    size_t vertices = 0;
+    size_t targets = 0;
+    for (size_t m = 0; m < desc->mesh_count; m++) {
+        vertices += desc->meshes[m].positions.count;
+    }
+    for (size_t g = 0; g < desc->group_count; g++) {
+        targets += desc->groups[g].target_count;
+    }
+    print_amount(vertices, "vertex", "vertices");
+    print_amount(targets, "target", "targets");
+    print_amount(desc->clip_count, "clip", "clips");
+    double size[3] = {0};
+    if (measure_scene(desc, size)) {
+        printf("; it measures %.3g x %.3g x %.3g m", size[0], size[1], size[2]);
+    }
+    printf("\n");
+    (void)fflush(stdout);
+    if (names_obj_set(given) && !argument_given(given, "scale") && fmax(size[0], fmax(size[1], size[2])) > suspect_metres) {
+        report_note(given, "OBJ has no unit, and glTF's is the metre: for centimetres add --scale 0.01");
+    }
+}
+
+static bool convert_source(const arguments *given, bool packed, mien_error *error) {
+    float tolerance = (float)argument_number(given, "tolerance", 0);
+    mien_save_options options = {.format = output_format(given),
+                                 .tolerance = argument_given(given, "tolerance") && !packed ? &tolerance : NULL,
+                                 .compress = argument_given(given, "compress")};
+    mien_source *source = open_input(given, error);
+    bool ok = source && add_take(given, source, error) && edit_targets(given, source, error) &&
+              edit_vertices(given, source, error) &&
+              mien_source_save(source, argument_text(given, "output"), &options, error);
+    if (ok) {
+        print_result(given, mien_source_describe(source));
+    }
+    mien_source_destroy(source);
+    return ok;
+}
+
+/* Packing again would add to the error, so the meshes are copied as they are. */
+static bool extend_packed(const arguments *given, mien_error *error) {
+    const char *take = argument_text(given, "take");
+    mien_model *model = open_model(given, given->operands[0], error);
+    mien_clip *clip = model && take ? open_take_clip(given, take, model, error) : NULL;
+    mien_model *extended = clip ? mien_model_extend(model, NULL, mien_clip_describe(clip), 1, error) : NULL;
+    const mien_model *result = take ? extended : model;
+    size_t size = 0;
+    const void *bytes = result ? mien_model_bytes(result, &size) : NULL;
+    bool ok = result && mien_save_bytes(argument_text(given, "output"), bytes, size, error);
+    if (ok && print_file(given)) {
+        printf("\n");
+    }
+    mien_model_destroy(extended);
+    mien_clip_destroy(clip);
+    mien_model_destroy(model);
+    return ok;
+}
+
+static int check_usage(const arguments *given) {
+    const char *path = argument_text(given, "output");
+    const char *map = argument_text(given, "merge-map");
+    if (!path) {
+        return report_usage(given->command, "give -o OUT.glb or -o OUT.mien");
+    }
+    if (output_format(given) == MIEN_FORMAT_BY_NAME) {
+        return report_usage(given->command, "-o needs a name that ends in .glb, .vrm or .mien, not \"%s\"", path);
+    }
+    if (output_format(given) == MIEN_FORMAT_MIEN && argument_given(given, "compress")) {
+        return report_usage(given->command, "--compress is for GLB: a .mien file is used in place");
+    }
+    for (size_t i = 0; map && i < given->operand_count; i++) {
+        if (same_file(map, given->operands[i])) {
+            return report_usage(given->command, "--merge-map would write over %s", given->operands[i]);
+        }
+    }
+    return check_input_usage(given);
+}
+
+static int run_convert(const arguments *given) {
+    int status = check_usage(given);
+    if (status != 0) {
+        return status;
+    }
+    mien_error error;
+    bool packed = has_extension(given->operands[0], ".mien");
+    bool edits = any_given(given, &edit_options) || any_given(given, &input_options);
+    bool ok = packed && !edits && output_format(given) == MIEN_FORMAT_MIEN ? extend_packed(given, &error)
+                                                                           : convert_source(given, packed, &error);
+    return ok ? 0 : report_error(&error);
+}
+
+static const option output_table[] = {
+    {"output", OPTION_FILE, "FILE", .help = "the .glb, .vrm or .mien file to write", .letter = 'o'},
+    {"format", OPTION_CHOICE, "glb|mien", .help = "the format, for a name such as /dev/stdout"},
+    {.name = "compress", .help = "compress a GLB with meshopt"},
+};
+static const option_group output_options = OPTION_GROUP("Output", output_table);
+
+const command convert_command = {
+    .name = "convert",
+    .usage = "MODEL [TARGET.obj|TARGET.target ...] [--take FILE] -o OUT.glb|OUT.mien",
+    .summary = "turn a model or an OBJ set into GLB or .mien, with edits",
+    .description = "Writes a GLB that any engine reads, or a packed .mien file. After an OBJ base may "
+                   "come its targets, each named after its file. A GLB loses nothing unless --tolerance "
+                   "prunes small deltas. The output is written whole or not at all, and may be the input.\n"
+                   "Edits run in the order listed. A PATTERN is a name, in which * stands for any text "
+                   "and ? for any character, or an index such as #3. Clips and expressions follow.",
+    .min_operands = 1,
+    .max_operands = SIZE_MAX,
+    .groups = {&output_options, &input_options, &edit_options, &take_options, &model_options, &host_options},
+    .run = run_convert,
+};

@@ -1,0 +1,177 @@
+/* The edits of `mien convert`. */
+#include "cli/convert.h"
+#include "common/print.h"
+#include "common/report.h"
+#include "mien/edit.h"
+#include "mien/save.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const option edit_table[] = {
+    {"bake", OPTION_SETTING, "PATTERN=W", .help = "add targets to the base at this weight, and remove them", .repeats = true},
+    {"drop", OPTION_TEXT, "PATTERN", .help = "remove these targets", .repeats = true},
+    {"keep", OPTION_TEXT, "PATTERN", .help = "remove all other targets", .repeats = true},
+    {"remap", OPTION_FILE, "FILE", .help = "renumber the vertices: the file has a new number, or -1, for each vertex of each mesh"},
+    {"weld", OPTION_CHOICE, "identical|positions",
+     .help = "merge vertices that are alike in everything, or only in where every pose puts them"},
+    {"merge-map", OPTION_FILE, "FILE",
+     .help = "write which vertices can be merged without breaking a target, in the form of --remap"},
+};
+
+const option_group edit_options = OPTION_GROUP("Edit", edit_table);
+
+static bool bake_targets(const arguments *given, mien_source *source, mien_error *error) {
+    mien_bake *bakes = allocate_zeroed(given->option_count, sizeof *bakes, error);
+    char **names = bakes ? allocate_zeroed(given->option_count, sizeof *names, error) : NULL;
+    bool ok = names;
+    size_t count = 0;
+    size_t cursor = 0;
+    for (const char *text; ok && (text = argument_next(given, "bake", &cursor)); count++) {
+        size_t length = split_setting(text, &bakes[count].weight);
+        names[count] = allocate_zeroed(length + 1, 1, error);
+        ok = names[count];
+        bakes[count].pattern = ok ? memcpy(names[count], text, length) : NULL;
+    }
+    ok = ok && (count == 0 || mien_source_bake(source, bakes, count, error));
+    for (size_t i = 0; i < count; i++) {
+        free(names[i]);
+    }
+    free(names);
+    free(bakes);
+    return ok;
+}
+
+static bool select_targets(const arguments *given, const char *name,
+                           bool (*edit)(mien_source *, const char *const *, size_t, mien_error *),
+                           mien_source *source, mien_error *error) {
+    const char **patterns = allocate_zeroed(given->option_count + 1, sizeof *patterns, error);
+    size_t count = 0;
+    size_t cursor = 0;
+    while (patterns && (patterns[count] = argument_next(given, name, &cursor))) {
+        count++;
+    }
+    bool ok = patterns && (count == 0 || edit(source, patterns, count, error));
+    free(patterns);
+    return ok;
+}
+
+/* After a bake, --normals all fits the live targets' normals to the new base. */
+bool edit_targets(const arguments *given, mien_source *source, mien_error *error) {
+    bool refits = argument_given(given, "bake") && argument_choice(given, "normals") == NORMALS_ALL;
+    return bake_targets(given, source, error) &&
+           select_targets(given, "drop", mien_source_drop_targets, source, error) &&
+           select_targets(given, "keep", mien_source_keep_targets, source, error) &&
+           (!refits || mien_source_compute_normals(source, true, error));
+}
+
+typedef struct remapper {
+    mien_source *source;
+    mien_merge merge;
+    uint32_t *table; /* room for any mesh's vertices */
+    size_t before, after;
+} remapper;
+
+static size_t vertex_count(const remapper *work, size_t mesh) {
+    return mien_source_describe(work->source)->meshes[mesh].positions.count;
+}
+
+static size_t mesh_count(const remapper *work) {
+    return mien_source_describe(work->source)->mesh_count;
+}
+
+/* Spaces, commas, brackets and a byte order mark part the numbers, so JSON and CSV will do. */
+static bool read_word(FILE *file, char word[16]) {
+    static const char gaps[] = " \t\r\n,;[]\xEF\xBB\xBF";
+    size_t length = 0;
+    for (int c = getc(file); c != EOF; c = getc(file)) {
+        if (c && strchr(gaps, c)) {
+            if (length > 0) {
+                break;
+            }
+        } else if (length < 15) {
+            word[length++] = (char)(c ? c : '?');
+        } else {
+            break;
+        }
+    }
+    word[length] = 0;
+    return length > 0;
+}
+
+static bool read_table(remapper *work, FILE *file, size_t mesh, size_t *new_count, mien_error *error) {
+    size_t count = vertex_count(work, mesh);
+    for (size_t v = 0; v < count; v++) {
+        char word[16];
+        if (!read_word(file, word)) {
+            return FAIL(error, MIEN_ERROR_DATA, "it ends after %zu of the %zu vertices of mesh %zu", v, count, mesh);
+        }
+        char *end = NULL;
+        long long number = strtoll(word, &end, 10);
+        number = number == MIEN_NONE ? -1 : number;
+        if (*end || number < -1 || number >= (long long)count) {
+            return FAIL(error, MIEN_ERROR_DATA, "vertex %zu of mesh %zu: \"%s\" is not a number from -1 to %zu", v, mesh, word, count - 1);
+        }
+        work->table[v] = (uint32_t)number;
+        *new_count = (size_t)(number + 1) > *new_count ? (size_t)(number + 1) : *new_count;
+    }
+    return true;
+}
+
+static bool remap_from_file(remapper *work, const char *path, mien_error *error) {
+    FILE *file = fopen(path, "rb");
+    if (!file) {
+        return FAIL(error, MIEN_ERROR_FILE, "%s: cannot be read: %s", path, strerror(errno));
+    }
+    bool ok = true;
+    for (size_t m = 0; ok && m < mesh_count(work); m++) {
+        size_t count = 0;
+        ok = read_table(work, file, m, &count, error) && mien_source_remap(work->source, m, work->table, count, error);
+    }
+    char word[16];
+    ok = ok && (!read_word(file, word) || FAIL(error, MIEN_ERROR_DATA, "it has more numbers than the model has vertices"));
+    (void)fclose(file);
+    return ok || FAIL(error, error->status, "%s: %s", path, error->message);
+}
+
+/* With a file it writes the tables, a line for each mesh; without one it applies them. */
+static bool merge_vertices(FILE *file, void *user, mien_error *error) {
+    remapper *work = user;
+    work->before = work->after = 0;
+    for (size_t m = 0; m < mesh_count(work); m++) {
+        size_t old_count = vertex_count(work, m);
+        size_t count = 0;
+        if (!mien_source_merge_map(work->source, m, work->merge, work->table, &count, error) ||
+            (!file && count < old_count && !mien_source_remap(work->source, m, work->table, count, error))) {
+            return false;
+        }
+        for (size_t v = 0; file && v < old_count; v++) {
+            (void)fprintf(file, "%u%c", work->table[v], v + 1 < old_count ? ' ' : '\n');
+        }
+        work->before += old_count;
+        work->after += count;
+    }
+    return true;
+}
+
+bool edit_vertices(const arguments *given, mien_source *source, mien_error *error) {
+    const char *remap = argument_text(given, "remap");
+    const char *map = argument_text(given, "merge-map");
+    bool weld = argument_given(given, "weld");
+    remapper work = {source, weld ? (mien_merge)argument_choice(given, "weld") : MIEN_MERGE_POSITIONS, NULL, 0, 0};
+    size_t most = 0;
+    for (size_t m = 0; m < mesh_count(&work); m++) {
+        most = vertex_count(&work, m) > most ? vertex_count(&work, m) : most;
+    }
+    work.table = allocate_zeroed(most, sizeof *work.table, error);
+    bool ok = work.table && (!remap || remap_from_file(&work, remap, error)) &&
+              (!map || mien_save_with(map, merge_vertices, &work, error)) &&
+              (!weld || merge_vertices(NULL, &work, error));
+    if (ok && (map || weld)) {
+        report_note(given, "%s vertices %s into %s", format_count(work.before).text, weld ? "are merged" : "can be merged",
+                    format_count(work.after).text);
+    }
+    free(work.table);
+    return ok;
+}

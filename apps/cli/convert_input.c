@@ -1,0 +1,110 @@
+/* What `mien convert` and `mien check` read: a model, or an OBJ base and its targets. */
+#include "cli/convert.h"
+#include "cli/pose_parts.h"
+#include "common/open.h"
+#include "common/report.h"
+#include "mien/edit.h"
+#include "mien/obj.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const option input_table[] = {
+    {"scale", OPTION_POSITIVE, "X", .help = "multiply every length; 0.01 turns centimetres into metres"},
+    {.name = "sequence", .help = "the OBJ files are frames of an animation, at --fps (24)"},
+    {"normals", OPTION_CHOICE, "missing|all|skip",
+     .help = "which targets get computed normal deltas (missing for OBJ, otherwise skip)"},
+};
+
+const option_group input_options = OPTION_GROUP("Input", input_table);
+
+bool names_obj_set(const arguments *given) {
+    return has_extension(given->operands[0], ".obj");
+}
+
+int check_input_usage(const arguments *given) {
+    bool sequence = argument_given(given, "sequence");
+    if ((given->operand_count > 1 || sequence) && !names_obj_set(given)) {
+        return report_usage(given->command, "%s an OBJ file first, as the base, not \"%s\"",
+                            sequence ? "--sequence needs" : "target files need", given->operands[0]);
+    }
+    if (sequence && given->operand_count == 1) {
+        return report_usage(given->command, "--sequence needs at least two frames");
+    }
+    static const char *const of_takes[] = {"fps", "neutral", "gain", "mirror", "smooth"};
+    for (size_t i = sequence; i < sizeof of_takes / sizeof *of_takes; i++) {
+        if (argument_given(given, of_takes[i]) && !argument_given(given, "take")) {
+            return report_usage(given->command, "--%s needs --take%s", of_takes[i], i ? "" : " or --sequence");
+        }
+    }
+    return 0;
+}
+
+static mien_source *open_obj_set(const arguments *given, mien_error *error) {
+    mien_host host = terminal_host(given);
+    mien_obj_set set = {.base = given->operands[0],
+                        .targets = given->operands + 1,
+                        .target_count = given->operand_count - 1,
+                        .sequence = argument_given(given, "sequence"),
+                        .frames_per_second = (float)argument_number(given, "fps", 0),
+                        .skip_normals = argument_choice(given, "normals") == NORMALS_SKIP};
+    return mien_source_load_obj_set(&set, &(mien_load_options){.root = argument_text(given, "root"), .host = &host}, error);
+}
+
+mien_source *open_input(const arguments *given, mien_error *error) {
+    bool obj = names_obj_set(given);
+    size_t normals = argument_given(given, "normals") ? argument_choice(given, "normals") : NORMALS_SKIP;
+    bool computes = normals == NORMALS_ALL || (normals == NORMALS_MISSING && !obj);
+    float scale = (float)argument_number(given, "scale", 1);
+    mien_source *source = obj ? open_obj_set(given, error) : open_source(given, given->operands[0], error);
+    if (source && ((obj && !add_rig_file(given, source, error)) ||
+                   (scale != 1 && !mien_source_scale(source, scale, error)) ||
+                   (computes && !mien_source_compute_normals(source, normals == NORMALS_ALL, error)))) {
+        mien_source_destroy(source);
+        return NULL;
+    }
+    return source;
+}
+
+static bool measure_parts(const posed_parts *posed, double size[3]) {
+    for (size_t axis = 0; axis < 3; axis++) {
+        double low = INFINITY;
+        double high = -INFINITY;
+        for (size_t j = 0; j < posed->job_count; j++) {
+            mien_output positions = posed->jobs[j].positions;
+            for (size_t v = 0; v < positions.count; v++) {
+                low = fmin(low, ((const float *)positions.data)[3 * v + axis]);
+                high = fmax(high, ((const float *)positions.data)[3 * v + axis]);
+            }
+        }
+        size[axis] = high - low;
+    }
+    return size[0] >= 0;
+}
+
+/* It packs only positions and skins, which takes no time beside the targets. */
+bool measure_scene(const mien_model_desc *desc, double size[3]) {
+    mien_host silent = {.limits = desc->host->limits};
+    mien_mesh_desc *meshes = allocate_zeroed(desc->mesh_count, sizeof *meshes, NULL);
+    for (size_t m = 0; meshes && m < desc->mesh_count; m++) {
+        const mien_mesh_desc *whole = &desc->meshes[m];
+        meshes[m] = (mien_mesh_desc){.positions = whole->positions,
+                                     .joints = whole->joints,
+                                     .joint_weights = whole->joint_weights,
+                                     .influence_count = whole->influence_count};
+    }
+    mien_model_desc bare = *desc;
+    bare.meshes = meshes;
+    bare.clip_count = 0;
+    bare.host = &silent;
+    mien_model *model = meshes ? mien_model_create(&bare, NULL) : NULL;
+    mien_instance *instance = model ? mien_instance_create(model, &silent, NULL) : NULL;
+    posed_parts posed = {.model = NULL};
+    bool measured = instance && deform_parts(&posed, model, instance, mien_deform_batch, &silent, NULL) &&
+                    measure_parts(&posed, size);
+    free_parts(&posed);
+    mien_instance_destroy(instance);
+    mien_model_destroy(model);
+    free(meshes);
+    return measured;
+}
