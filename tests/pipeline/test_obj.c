@@ -11,7 +11,8 @@
 static test_host host;
 
 static mien_source *try_text(const char *text, size_t size, mien_error *error) {
-    return mien_source_load_memory(text, size, &(mien_load_options){.name = "a.obj", .host = &host.host}, error);
+    return mien_source_load_memory(
+        text, size, &(mien_load_options){.name = "a.obj", .host = &host.host}, error);
 }
 
 static mien_source *load_text(const char *text) {
@@ -34,7 +35,8 @@ TEST(every_spelling_of_a_square_reads_the_same) {
         SQUARE "f 1 2 3 4",
         SQUARE "f -4 -3 -2 -1 # the end\n",
         "f +1/ 2// 3 4\n" SQUARE,
-        "\xEF\xBB\xBF# r\xE9sum\xE9\r\n\r\n\tV\t0\t0\t0\r\nv 1. 0 0 1\r\nv 1e0 +1 -.0\r\nv 0 1 0\r\nF 1 2 3 4\r\n\x1A",
+        "\xEF\xBB\xBF# r\xE9sum\xE9\r\n\r\n\tV\t0\t0\t0\r\nv 1. 0 0 1\r\nv 1e0 +1 -.0\r\nv 0 1 "
+        "0\r\nF 1 2 3 4\r\n\x1A",
         "v 0 0 0\rv 1 0 0\rv 1 1 0\rv 0 1 0\ro one\rs off\rf 1 2 3 4\r",
         "v 0,0 0,0 0,0\nv 1,0 0 0\nv 1, 1, 0\nv 0 \\\n 1 0\nf 1 2\\\r\n3 4\n",
     };
@@ -53,11 +55,13 @@ TEST(every_spelling_of_a_square_reads_the_same) {
 }
 
 TEST(vertices_keep_their_order_and_copies_follow) {
-    mien_source *source = load_text(SQUARE "v 5 5 5\nvt 0 0\nvt 1 0.25 0\nvt 0\nvn 0 0 2\nvn 0 3 0\n"
-                                           "f 3/1/1 1/1/1 2/1/1\nf 1/2/1 3/3/1 4/1/1\nf 4/1/2 1/1/1 2/1/1\n");
+    mien_source *source =
+        load_text(SQUARE "v 5 5 5\nvt 0 0\nvt 1 0.25 0\nvt 0\nvn 0 0 2\nvn 0 3 0\n"
+                         "f 3/1/1 1/1/1 2/1/1\nf 1/2/1 3/3/1 4/1/1\nf 4/1/2 1/1/1 2/1/1\n");
     const mien_model_desc *desc = mien_source_describe(source);
     assert_int_equal(desc->meshes[0].positions.count, 7);
-    assert_floats(desc->meshes[0].positions.data, 0, 0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0, 5, 5, 5, 0, 0, 0, 0, 1, 0);
+    assert_floats(desc->meshes[0].positions.data, 0, 0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0, 5, 5, 5, 0,
+                  0, 0, 0, 1, 0);
     assert_floats((const float *)desc->meshes[0].texcoords.data + 10, 0, 1, 0.75F, 0, 1);
     assert_floats((const float *)desc->meshes[0].normals.data + 12, 0, 0, 0, 1, 0, 0, 1, 0, 1, 0);
     assert_indices(desc->groups[0].primitives, "201523601");
@@ -75,13 +79,16 @@ TEST(missing_normals_are_smooth_within_a_smoothing_group) {
 }
 
 TEST(points_take_colours_on_either_scale_and_normals) {
-    const char *const texts[] = {"v 0 0 0\nv 1 0 0 1 0.2 -1 0.4\nv 2 0 0 0 0 0\nv 3 0 0\nvn 2 0 0\nvn 0 1 0\nvn 0 1 0\nvn 0 1 0\n",
-                                 "v 0 0 0\nv 1 0 0 255 51 0 102\nv 2 0 0 0 0 0\nv 3 0 0\nvn 1 0 0\n"};
+    const char *const texts[] = {
+        "v 0 0 0\nv 1 0 0 1 0.2 -1 0.4\nv 2 0 0 0 0 0\nv 3 0 0\nvn 2 0 0\nvn 0 1 0\nvn 0 1 0\nvn 0 "
+        "1 0\n",
+        "v 0 0 0\nv 1 0 0 255 51 0 102\nv 2 0 0 0 0 0\nv 3 0 0\nvn 1 0 0\n"};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         mien_source *source = load_text(texts[i]);
         const mien_model_desc *desc = mien_source_describe(source);
         assert_int_equal(desc->groups[0].primitives[0].topology, MIEN_POINTS);
-        assert_floats(desc->meshes[0].colors.data, 1e-6F, 1, 1, 1, 1, 1, 0.2F, 0, 0.4F, 0, 0, 0, 1, 1, 1, 1, 1);
+        assert_floats(desc->meshes[0].colors.data, 1e-6F, 1, 1, 1, 1, 1, 0.2F, 0, 0.4F, 0, 0, 0, 1,
+                      1, 1, 1, 1);
         if (i == 0) {
             assert_floats(desc->meshes[0].normals.data, 0, 1, 0, 0, 0, 1, 0);
         } else {
@@ -95,12 +102,14 @@ TEST(points_take_colours_on_either_scale_and_normals) {
 static void assert_fills(const char *text, double area) {
     mien_source *source = load_text(text);
     const mien_model_desc *desc = mien_source_describe(source);
-    const float(*at)[3] = desc->meshes[0].positions.data;
+    const struct { float x, y, z; } *at = desc->meshes[0].positions.data;
     const mien_primitive *primitive = desc->groups[0].primitives;
     double sum = 0;
-    for (const uint32_t *i = primitive->indices; i < primitive->indices + primitive->index_count; i += 3) {
-        sum += fabs((double)(at[i[1]][0] - at[i[0]][0]) * (at[i[2]][2] - at[i[0]][2]) -
-                    (double)(at[i[1]][2] - at[i[0]][2]) * (at[i[2]][0] - at[i[0]][0])) / 2;
+    for (const uint32_t *i = primitive->indices; i < primitive->indices + primitive->index_count;
+         i += 3) {
+        sum += fabs((double)(at[i[1]].x - at[i[0]].x) * (at[i[2]].z - at[i[0]].z) -
+                    (double)(at[i[1]].z - at[i[0]].z) * (at[i[2]].x - at[i[0]].x)) /
+               2;
     }
     assert_near(sum, area, 1e-4 * area);
     mien_source_destroy(source);
@@ -115,7 +124,8 @@ static double write_star(char *text, size_t size, size_t corners, uint64_t seed)
     double radius = first;
     for (size_t i = 0; i < corners; i++) {
         double next = i + 1 < corners ? random_between(&seed, 0.2F, 2) : first;
-        used += (size_t)snprintf(text + used, size - used, "v %f 3 %f\n", radius * cos(step * (double)i), radius * sin(step * (double)i));
+        used += (size_t)snprintf(text + used, size - used, "v %f 3 %f\n",
+                                 radius * cos(step * (double)i), radius * sin(step * (double)i));
         area += radius * next * sin(step) / 2;
         radius = next;
     }
@@ -131,7 +141,9 @@ TEST(concave_faces_are_filled_exactly) {
         double area = write_star(text, sizeof text, 4 + seed % 40, seed);
         assert_fills(text, area);
     }
-    assert_fills("v 0 0 0\nv 3 0 0\nv 3 0 3\nv 0 0 3\nv 1 0 1\nv 1 0 2\nv 2 0 2\nv 2 0 1\nf 1 2 3 4 1 5 6 7 8 5\n", 8);
+    assert_fills("v 0 0 0\nv 3 0 0\nv 3 0 3\nv 0 0 3\nv 1 0 1\nv 1 0 2\nv 2 0 2\nv 2 0 1\nf 1 2 3 "
+                 "4 1 5 6 7 8 5\n",
+                 8);
     assert_fills("v 0 0 0\nv 1 0 0\nv 2 0 0\nv 3 0 0\nf 1 2 3 4\n", 0);
     mien_source_destroy(load_text("v 0 0 0\nv 4 0 4\nv 4 0 0\nv 0 0 1\nv -1 0 3\nf 1 2 3 4 5\n"));
     write_star(text, sizeof text, 5000, 1);
@@ -164,14 +176,16 @@ TEST(bad_files_are_refused_with_the_line_and_the_cause) {
         {SQUARE "f 1 2 3/-\n", "\"3/-\""},
         {SQUARE "f 1 2 3x\n", "\"3x\""},
         {SQUARE "f 1 2 99999999999999999999999\n", "not a corner"},
-        {SQUARE "f 1 2 4000000000\nf 1 2 3\n", "line 5: a face uses v 4000000000, but the file has 4"},
+        {SQUARE "f 1 2 4000000000\nf 1 2 3\n",
+         "line 5: a face uses v 4000000000, but the file has 4"},
         {SQUARE "f 1/1 2/1 3/1\n", "vt 1"},
         {SQUARE "f 1//1 2 3\n", "vn 1"},
     };
     test_host_init(&host);
     mien_error error;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        assert_refused(try_text(cases[i][0], strlen(cases[i][0]), &error), error, MIEN_ERROR_DATA, cases[i][1]);
+        assert_refused(try_text(cases[i][0], strlen(cases[i][0]), &error), error, MIEN_ERROR_DATA,
+                       cases[i][1]);
         assert_non_null(strstr(error.message, "a.obj"));
     }
     assert_refused(try_text("\xFF\xFEv\0 \0", 6, &error), error, MIEN_ERROR_DATA, "UTF-16");
@@ -179,24 +193,32 @@ TEST(bad_files_are_refused_with_the_line_and_the_cause) {
 }
 
 TEST(the_hosts_limits_hold) {
-    const char text[] = SQUARE "vt 0 0\nvt 1 1\nusemtl a\nf 1/1 2/1 3/1\nf 1/2 3/2 4/2\nusemtl b\nf 1 2 3\n";
+    const char text[] =
+        SQUARE "vt 0 0\nvt 1 1\nusemtl a\nf 1/1 2/1 3/1\nf 1/2 3/2 4/2\nusemtl b\nf 1 2 3\n";
     const struct {
         mien_limits limits;
         const char *words;
-    } cases[] = {{{.vertices = 3}, "line 4"}, {{.vertices = 5}, "seams"}, {{.nodes = 1}, "materials"}, {{.memory = 1500}, "memory"}};
+    } cases[] = {{{.vertices = 3}, "line 4"},
+                 {{.vertices = 5}, "seams"},
+                 {{.nodes = 1}, "materials"},
+                 {{.memory = 1500}, "memory"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         test_host_init(&host);
         host.host.limits = cases[i].limits;
         mien_error error;
-        assert_refused(try_text(text, strlen(text), &error), error, MIEN_ERROR_LIMIT, cases[i].words);
+        assert_refused(try_text(text, strlen(text), &error), error, MIEN_ERROR_LIMIT,
+                       cases[i].words);
     }
 }
 
-static const char dressed[] = "mtllib my look.mtl\nmtllib my look.mtl\nmtllib none.mtl more\\glass.mtl\n" SQUARE
-                              "vt 0 0\nvn 0 0 1\nusemtl skin\nf 1/1/1 2/1/1 3/1/1\nusemtl\nf 1 2 4\nusemtl unused\n"
-                              "usemtl glass pane\nf 2 3 4\nusemtl skin\nf 1/1/1 3/1/1 4/1/1\nusemtl lips\nf 1 2 3\n";
-static const char look[] = "Kd 9 9 9\nnewmtl skin\nKd 0 0 0\nmap_Kd -bm 1 -clamp on -s 2 4 1 -o 0.5 0.25 -blendu off C:\\art\\my skin.png\n"
-                           "newmtl unused\nKd 1 0 0\nnewmtl lips\nKd spectral a.rfl\nmap_Bump b.png\nd -halo 1\nmap_Kd \"C:\\art\\my skin.png\"\n";
+static const char dressed[] =
+    "mtllib my look.mtl\nmtllib my look.mtl\nmtllib none.mtl more\\glass.mtl\n" SQUARE
+    "vt 0 0\nvn 0 0 1\nusemtl skin\nf 1/1/1 2/1/1 3/1/1\nusemtl\nf 1 2 4\nusemtl unused\n"
+    "usemtl glass pane\nf 2 3 4\nusemtl skin\nf 1/1/1 3/1/1 4/1/1\nusemtl lips\nf 1 2 3\n";
+static const char look[] = "Kd 9 9 9\nnewmtl skin\nKd 0 0 0\nmap_Kd -bm 1 -clamp on -s 2 4 1 -o "
+                           "0.5 0.25 -blendu off C:\\art\\my skin.png\n"
+                           "newmtl unused\nKd 1 0 0\nnewmtl lips\nKd spectral a.rfl\nmap_Bump "
+                           "b.png\nd -halo 1\nmap_Kd \"C:\\art\\my skin.png\"\n";
 
 static void write_dressed(void) {
     assert_int_equal(mkdir("more", 0777), 0);
@@ -210,7 +232,8 @@ static void write_dressed(void) {
 static mien_source *load_file(const char *path, const char *root) {
     test_host_init(&host);
     mien_error error;
-    mien_source *source = mien_source_load(path, &(mien_load_options){.root = root, .host = &host.host}, &error);
+    mien_source *source =
+        mien_source_load(path, &(mien_load_options){.root = root, .host = &host.host}, &error);
     assert_ok(source, error);
     return source;
 }
@@ -246,7 +269,7 @@ TEST(each_material_gets_a_mesh_a_colour_and_a_texture) {
     assert_non_null(strstr(host.warnings, "more/tint.tga is not a PNG or JPEG"));
     assert_non_null(strstr(host.warnings, "my look.mtl: line 8: \"Kd\" is ignored"));
     size_t files = 0;
-    assert_string_equal(strrchr(mien_source_files(source, &files)[0], '/'), "/my look.mtl");
+    assert_string_equal(mien_source_files(source, &files)[0], "my look.mtl");
     mien_source_destroy(source);
 }
 
@@ -256,15 +279,18 @@ TEST(materials_and_textures_stay_within_the_models_folder) {
     write_text("outside.mtl", "newmtl a\nKd 1 0 0\n");
     assert_int_equal(symlink("../private.png", "model/link.png"), 0);
     write_text("model/inside.mtl", "newmtl b\nmap_Kd ../private.png\nnewmtl c\nmap_Kd link.png\n");
-    const char text[] = "mtllib ../outside.mtl\nmtllib inside.mtl\n" SQUARE "usemtl a\nf 1 2 3\nusemtl b\nf 1 2 3\nusemtl c\nf 1 2 3\n";
+    const char text[] = "mtllib ../outside.mtl\nmtllib inside.mtl\n" SQUARE
+                        "usemtl a\nf 1 2 3\nusemtl b\nf 1 2 3\nusemtl c\nf 1 2 3\n";
     write_text("model/a.obj", text);
     for (int way = 0; way < 3; way++) {
         bool wide = way == 1;
-        mien_source *source = way == 2 ? load_text(text) : load_file("model/a.obj", wide ? "." : NULL);
+        mien_source *source =
+            way == 2 ? load_text(text) : load_file("model/a.obj", wide ? "." : NULL);
         assert_near(mien_source_describe(source)->materials[0].base_color[1], wide ? 0 : 0.8F, 0);
         assert_int_equal(surface_of(source, 1).image != NULL, wide);
         assert_int_equal(surface_of(source, 2).image != NULL, wide);
-        assert_int_equal(strstr(host.warnings, way == 2 ? "in memory" : "outside the folder") != NULL, !wide);
+        assert_int_equal(
+            strstr(host.warnings, way == 2 ? "in memory" : "outside the folder") != NULL, !wide);
         mien_source_destroy(source);
     }
 }
@@ -296,7 +322,8 @@ TEST(any_allocation_may_fail_and_any_file_be_cut_short) {
             write_text(files[f][0], memcpy(cut, files[f][1], length));
             test_host_init(&host);
             mien_error error;
-            assert_true(load_and_pack(&host.host, NULL, &error) || (f == 1 && error.status == MIEN_ERROR_DATA));
+            assert_true(load_and_pack(&host.host, NULL, &error) ||
+                        (f == 1 && error.status == MIEN_ERROR_DATA));
             assert_int_equal(host.live, 0);
         }
     }

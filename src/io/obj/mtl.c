@@ -54,10 +54,12 @@ static bool read_named(mtl_reader *reader, mien_arena *arena, const char *path, 
                        mien_error *problem) {
     const mien_scope *scope = &reader->source->scope;
     mien_error second = {MIEN_ERROR_FILE, ""};
-    if (mien_read_confined(arena, scope, path, file, problem) ||
-        (problem->status == MIEN_ERROR_FILE &&
-         mien_read_confined(arena, scope, mien_path_name(path), file, &second))) {
-        return true;
+    bool read = mien_read_confined(arena, scope, path, file, problem);
+    if (read || (problem->status == MIEN_ERROR_FILE &&
+                 mien_read_confined(arena, scope, mien_path_name(path), file, &second))) {
+        path = mien_arena_string(&reader->source->arena, read ? path : mien_path_name(path),
+                                 reader->error);
+        return path && mien_source_note_file(reader->source, path, reader->error);
     }
     *file = (mien_file){.data = NULL};
     const mien_error *fatal = problem->status != MIEN_ERROR_FILE ? problem : &second;

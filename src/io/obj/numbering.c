@@ -26,7 +26,7 @@ typedef struct comparison {
     edge *edges;
     uint32_t *patches;  /* for each face, plus 1, another in its patch; 0 for the patch's root */
     uint32_t *partners; /* for each root, plus 1, the other file's */
-    bool *anchored;     /* for each vertex, whether it ends a common edge */
+    bool *anchored;     /* for each vertex, whether it lies on the outline of a patch */
 } comparison;
 
 bool mien_obj_same_faces(const mien_obj_file *base, const mien_obj_file *target) {
@@ -96,9 +96,6 @@ static void grow_patches(comparison *both) {
         side own = both->sides[s];
         edge *shared = &both->edges[both->side_edges[s]];
         bool up = own.from < own.to;
-        if (shared->uses[BASE][up] && shared->uses[TARGET][up]) {
-            both->anchored[own.from] = both->anchored[own.to] = true;
-        }
         if (is_common(shared, up)) {
             continue;
         }
@@ -107,6 +104,21 @@ static void grow_patches(comparison *both) {
         uint32_t other = *inside ? patch_root(both->patches, *inside - 1) : root;
         both->patches[root] = other == root ? 0 : other + 1;
         *inside = own.face + 1;
+    }
+}
+
+/* A common edge with one patch on both sides is a slit in it, not a side of it. */
+static void anchor_vertices(comparison *both) {
+    for (size_t s = 0; s < both->base_sides; s++) {
+        side own = both->sides[s];
+        const edge *shared = &both->edges[both->side_edges[s]];
+        bool up = own.from < own.to;
+        bool slit = is_common(shared, up) && is_common(shared, !up) &&
+                    patch_root(both->patches, shared->faces[0]) ==
+                        patch_root(both->patches, shared->faces[1]);
+        if (shared->uses[TARGET][up] && !slit) {
+            both->anchored[own.from] = both->anchored[own.to] = true;
+        }
     }
 }
 
@@ -121,11 +133,14 @@ static bool fits(comparison *both, size_t s) {
     side own = both->sides[s];
     const edge *shared = &both->edges[both->side_edges[s]];
     bool up = own.from < own.to;
+    if (!both->anchored[own.from]) {
+        return false;
+    }
     if (is_common(shared, up)) {
         return pair_up(both->partners, patch_root(both->patches, own.face),
                        patch_root(both->patches, shared->faces[up]));
     }
-    return both->anchored[own.from] && (shared->uses[BASE][up] || shared->uses[TARGET][!up]);
+    return shared->uses[BASE][up] || shared->uses[TARGET][!up];
 }
 
 bool mien_obj_check_numbering(mien_arena *scratch, const mien_obj_file *base,
@@ -146,6 +161,7 @@ bool mien_obj_check_numbering(mien_arena *scratch, const mien_obj_file *base,
         return false;
     }
     grow_patches(&both);
+    anchor_vertices(&both);
     for (size_t s = both.base_sides; s < both.side_count; s++) {
         if (!fits(&both, s)) {
             return MIEN_FAIL(error, MIEN_ERROR_DATA,
