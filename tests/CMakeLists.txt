@@ -1,6 +1,3 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-
 set(MIEN_SHARED_DIR ${PROJECT_SOURCE_DIR}/../shared CACHE PATH
     "The corpus and the conformance suite; tests that need them are skipped without")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
@@ -10,7 +7,14 @@ add_library(mien-test-support STATIC ${sources})
 target_include_directories(mien-test-support PUBLIC .)
 target_compile_definitions(mien-test-support PUBLIC MIEN_SHARED_DIR="${MIEN_SHARED_DIR}"
                            MIEN_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(mien-test-support PUBLIC mien PkgConfig::CMOCKA)
+target_link_libraries(mien-test-support PUBLIC mien)
+if(CMAKE_CROSSCOMPILING)
+  target_include_directories(mien-test-support SYSTEM PUBLIC support/cross)
+else()
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+  target_link_libraries(mien-test-support PUBLIC PkgConfig::CMOCKA)
+endif()
 
 # mien_add_tests([libraries]) makes the program and test FOLDER-NAME of each test_NAME.c here.
 function(mien_add_tests)

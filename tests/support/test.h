@@ -5,10 +5,13 @@
 #include "mien/mien.h"
 
 #include <math.h>
-#include <setjmp.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+
+#ifndef __wasm__
+#include <setjmp.h>
+#endif
 
 #include <cmocka.h>
 
