@@ -14,6 +14,8 @@ mien_add_tests(mien-test-device)
 set(check python3 ${CMAKE_CURRENT_SOURCE_DIR}/check_example.py)
 if(TARGET example-opengl)
   add_test(NAME example-opengl COMMAND ${check} xvfb-run -a $<TARGET_FILE:example-opengl>)
+  # SDL leaves D-Bus's memory behind, and unloads the driver while that still holds some.
+  set_tests_properties(example-opengl PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 endif()
 if(TARGET example-direct3d)
   add_test(NAME example-direct3d
