@@ -20,6 +20,7 @@ typedef enum finding_kind {
     FINDING_AMBIGUOUS_COLUMN,
     FINDING_UNMATCHED_COLUMN,
     FINDING_DEAD_COLUMN,
+    FINDING_CUT,
     FINDING_UNDRIVEN,
     FINDING_UNNAMED,
     FINDING_KIND_COUNT
@@ -27,7 +28,7 @@ typedef enum finding_kind {
 
 typedef struct finding {
     finding_kind kind;
-    char *name; /* of a target, mesh or column */
+    char *name;   /* of a target, mesh or column */
     char *detail; /* a phrase, or "" */
 } finding;
 
@@ -36,7 +37,7 @@ typedef struct shape {
     const char *name;
     uint32_t group, target; /* its first */
     bool repeats_name;      /* an earlier target of its group has the same */
-    bool changes; /* any attribute, beyond rounding */
+    bool changes;           /* any attribute, beyond rounding */
     bool has_normals, needs_normals;
     uint64_t hash, normal_hash;
 } shape;

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Exporters' rounding: for positions as a share of the mesh's size, and for the other attributes. */
+/* Exporters' rounding: for positions as a share of the mesh's size, and for the other attributes.
+ */
 static const double position_noise = 1e-6;
 static const double other_noise = 1e-3;
 
@@ -18,7 +19,8 @@ static int compare_sizes(uint64_t a, uint64_t b) {
 }
 
 static int compare_places(const shape *a, const shape *b) {
-    return a->group != b->group ? compare_sizes(a->group, b->group) : compare_sizes(a->target, b->target);
+    return a->group != b->group ? compare_sizes(a->group, b->group)
+                                : compare_sizes(a->target, b->target);
 }
 
 static int by_name(const void *first, const void *second) {
@@ -60,7 +62,8 @@ static void list_slots(const inspection *all, shape *slots) {
         const mien_group *group = &all->desc->groups[g];
         for (uint32_t t = 0; t < group->target_count; t++) {
             const char *name = group->target_names ? group->target_names[t] : NULL;
-            slots[all->first_slots[g] + t] = (shape){.name = name ? name : "", .group = g, .target = t};
+            slots[all->first_slots[g] + t] =
+                (shape){.name = name ? name : "", .group = g, .target = t};
         }
     }
 }
@@ -80,7 +83,8 @@ static void join_slots(inspection *all, shape *sorted, size_t count) {
     }
     for (size_t slot = 0; slot < count; slot++) {
         bool first = all->slot_shapes[slot] == slot;
-        all->slot_shapes[slot] = first ? (uint32_t)all->shape_count : all->slot_shapes[all->slot_shapes[slot]];
+        all->slot_shapes[slot] =
+            first ? (uint32_t)all->shape_count : all->slot_shapes[all->slot_shapes[slot]];
         if (first) {
             all->shapes[all->shape_count++] = all->shapes[slot];
         }
@@ -104,7 +108,9 @@ static uint64_t hash_deltas(mien_deltas deltas, mien_attribute attribute, uint64
         for (size_t c = 0; c < width; c++) {
             uint32_t bits;
             memcpy(&bits, (const float *)deltas.data + i * width + c, sizeof bits);
-            uint64_t hash = (mesh << 40 | (uint64_t)delta_vertex(deltas, i) << 5 | 4 * (uint64_t)attribute | c) * 0x9E3779B97F4A7C15U;
+            uint64_t hash = (mesh << 40 | (uint64_t)delta_vertex(deltas, i) << 5 |
+                             4 * (uint64_t)attribute | c) *
+                            0x9E3779B97F4A7C15U;
             hash = ((hash ^ (hash >> 32)) + bits) * 0xBF58476D1CE4E5B9U;
             hash = (hash ^ (hash >> 29)) * 0x94D049BB133111EBU;
             sum += bits << 1 ? hash ^ (hash >> 32) : 0;
@@ -113,7 +119,8 @@ static uint64_t hash_deltas(mien_deltas deltas, mien_attribute attribute, uint64
     return sum;
 }
 
-typedef void target_visitor(const inspection *all, shape *own, size_t group, size_t mesh, const mien_target *target);
+typedef void target_visitor(const inspection *all, shape *own, size_t group, size_t mesh,
+                            const mien_target *target);
 
 static bool visit_targets(const inspection *all, target_visitor *visit) {
     size_t *seen = allocate_zeroed(all->desc->mesh_count, sizeof *seen, all->error);
@@ -121,8 +128,10 @@ static bool visit_targets(const inspection *all, target_visitor *visit) {
         const mien_group *group = &all->desc->groups[g];
         for (size_t p = 0; p < group->primitive_count; p++) {
             uint32_t mesh = group->primitives[p].mesh;
-            for (size_t t = 0; seen[mesh] != g + 1 && t < all->desc->meshes[mesh].target_count; t++) {
-                visit(all, &all->shapes[all->slot_shapes[all->first_slots[g] + t]], g, mesh, &all->desc->meshes[mesh].targets[t]);
+            for (size_t t = 0; seen[mesh] != g + 1 && t < all->desc->meshes[mesh].target_count;
+                 t++) {
+                visit(all, &all->shapes[all->slot_shapes[all->first_slots[g] + t]], g, mesh,
+                      &all->desc->meshes[mesh].targets[t]);
             }
             seen[mesh] = g + 1;
         }
@@ -132,17 +141,20 @@ static bool visit_targets(const inspection *all, target_visitor *visit) {
     return visited;
 }
 
-static void summarise(const inspection *all, shape *own, size_t group, size_t mesh, const mien_target *target) {
+static void summarise(const inspection *all, shape *own, size_t group, size_t mesh,
+                      const mien_target *target) {
     for (int attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {
         mien_deltas deltas = mien_target_deltas(target, attribute);
         double largest = largest_component(deltas, attribute);
-        double noise = attribute == MIEN_POSITIONS ? position_noise * all->group_sizes[group]
-                       : attribute == MIEN_TEXCOORDS ? position_noise : other_noise;
+        double noise = attribute == MIEN_POSITIONS   ? position_noise * all->group_sizes[group]
+                       : attribute == MIEN_TEXCOORDS ? position_noise
+                                                     : other_noise;
         bool direction = attribute == MIEN_NORMALS || attribute == MIEN_TANGENTS;
         own->changes |= largest > noise;
         own->has_normals |= attribute == MIEN_NORMALS && largest > 0;
         /* Two groups that share a mesh are not duplicates of each other. */
-        *(direction ? &own->normal_hash : &own->hash) += (2 * group + 1) * hash_deltas(deltas, attribute, mesh);
+        *(direction ? &own->normal_hash : &own->hash) +=
+            (2 * group + 1) * hash_deltas(deltas, attribute, mesh);
     }
 }
 
@@ -152,7 +164,8 @@ static bool check_names(inspection *all, shape *sorted) {
     for (size_t s = 0; ok && s < all->shape_count; s++) {
         const shape *own = &all->shapes[s];
         if (own->repeats_name) {
-            ok = add_finding(all, FINDING_SAME_NAME, own->name, "#%u of %s", own->target, group_label(all, own->group).text);
+            ok = add_finding(all, FINDING_SAME_NAME, own->name, "#%u of %s", own->target,
+                             group_label(all, own->group).text);
         } else if (*own->name) {
             sorted[count++] = *own;
         } else {
@@ -180,8 +193,8 @@ static bool check_contents(inspection *all, shape *sorted) {
     qsort(sorted, count, sizeof *sorted, by_hash);
     for (size_t i = 1, first = 0; ok && i < count; i++) {
         first = sorted[i].hash == sorted[first].hash ? first : i;
-        ok = first == i || add_finding(all, FINDING_DUPLICATE, shape_label(all, &sorted[i]).text, "the same as %s",
-                                       shape_label(all, &sorted[first]).text);
+        ok = first == i || add_finding(all, FINDING_DUPLICATE, shape_label(all, &sorted[i]).text,
+                                       "the same as %s", shape_label(all, &sorted[first]).text);
     }
     return ok;
 }
@@ -203,18 +216,25 @@ bool check_shapes(inspection *all) {
     if (ok) {
         join_slots(all, sorted, count);
     }
-    ok = ok && visit_targets(all, summarise) && check_names(all, sorted) && check_contents(all, sorted);
+    ok = ok && visit_targets(all, summarise) && check_names(all, sorted) &&
+         check_contents(all, sorted);
     free(sorted);
     return ok;
 }
 
-static void note_turn(const inspection *all, shape *own, size_t group, size_t mesh, const mien_target *target) {
+static void note_turn(const inspection *all, shape *own, size_t group, size_t mesh,
+                      const mien_target *target) {
     (void)all, (void)group, (void)mesh;
     own->needs_normals |= largest_component(target->normals, MIEN_NORMALS) > visible_turn;
 }
 
 bool check_normals(inspection *all, mien_source *source) {
-    bool ok = mien_source_compute_normals(source, false, all->error) && visit_targets(all, note_turn);
+    bool shaded = false;
+    for (size_t m = 0; m < all->desc->mesh_count; m++) {
+        shaded |= all->desc->meshes[m].normals.data && all->desc->meshes[m].target_count > 0;
+    }
+    bool ok = !shaded || (mien_source_compute_normals(source, false, all->error) &&
+                          visit_targets(all, note_turn));
     for (size_t s = 0; ok && s < all->shape_count; s++) {
         const shape *own = &all->shapes[s];
         ok = own->has_normals || !own->needs_normals ||

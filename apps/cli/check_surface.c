@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Shares of the group's size: a gap that shows, a spike that shows, and a move that cannot be meant. */
+/* Shares of the group's size: a gap that shows, a spike that shows, and a move that cannot be
+ * meant. */
 static const double visible_gap = 2e-4;
 static const double visible_spike = 0.02;
 static const double absurd_move = 10;
@@ -19,9 +20,9 @@ typedef struct vertex {
     const float *position;
     const float *delta; /* of the target at hand, or NULL */
     uint32_t mesh, number;
-    uint32_t place;     /* the first vertex at the same position */
-    uint32_t next_copy; /* a ring of those */
-    float facing[3];    /* the sum of its triangles' normals */
+    uint32_t place;                          /* the first vertex at the same position */
+    uint32_t next_copy;                      /* a ring of those */
+    float facing[3];                         /* the sum of its triangles' normals */
     size_t first_neighbour, neighbour_count; /* for a place's first vertex */
 } vertex;
 
@@ -72,18 +73,17 @@ static bool report(const surface *own, finding_kind kind, label name, worst foun
     }
     label where = {""};
     if (kind != FINDING_STRAY_BASE && all->desc->group_count > 1) {
-        (void)snprintf(where.text, sizeof where.text, " of %.100s", group_label(all, own->group).text);
+        (void)snprintf(where.text, sizeof where.text, " of %.100s",
+                       group_label(all, own->group).text);
     }
     if (group->primitive_count > 1) {
         size_t used = strlen(where.text);
         (void)snprintf(where.text + used, sizeof where.text - used, ", primitive %zu", primitive);
     }
-    label others = {""};
-    if (found.count > 1) {
-        (void)snprintf(others.text, sizeof others.text, ", and %zu more", found.count - 1);
-    }
+    bool more = found.count > 1 && kind != FINDING_TEAR && kind != FINDING_CUT;
     return add_finding(own->all, kind, name.text, "%s at vertex %u%s%s",
-                       length_label(all, found.length * all->group_scales[own->group]).text, found.at->number, where.text, others.text);
+                       length_label(all, found.length * all->group_scales[own->group]).text,
+                       found.at->number, where.text, more ? ", among others" : "");
 }
 
 static bool list_vertices(surface *own) {
@@ -101,8 +101,10 @@ static bool list_vertices(surface *own) {
     for (size_t p = 0; own->vertices && p < group->primitive_count; p++) {
         uint32_t mesh = group->primitives[p].mesh;
         for (uint32_t v = 0; v < desc->meshes[mesh].positions.count; v++) {
-            own->vertices[own->firsts[mesh] - 1 + v] =
-                (vertex){.position = (const float *)desc->meshes[mesh].positions.data + 3 * (size_t)v, .mesh = mesh, .number = v};
+            own->vertices[own->firsts[mesh] - 1 + v] = (vertex){
+                .position = (const float *)desc->meshes[mesh].positions.data + 3 * (size_t)v,
+                .mesh = mesh,
+                .number = v};
         }
     }
     return own->vertices && own->moved;
@@ -141,10 +143,12 @@ static void find_places(surface *own, sorted_vertex *sorted) {
 }
 
 /* The key at this share of the way through the vertices, sorted by one number each. */
-static float quantile(const surface *own, sorted_vertex *sorted, size_t axis, const float *middle, double share) {
+static float quantile(const surface *own, sorted_vertex *sorted, size_t axis, const float *middle,
+                      double share) {
     for (uint32_t v = 0; v < own->count; v++) {
         const float *position = own->vertices[v].position;
-        sorted[v] = (sorted_vertex){{middle ? (float)fmin(distance(position, middle), 1e38) : position[axis]}, v};
+        sorted[v] = (sorted_vertex){
+            {middle ? (float)fmin(distance(position, middle), 1e38) : position[axis]}, v};
     }
     qsort(sorted, own->count, sizeof *sorted, by_key);
     return sorted[(size_t)(share * (double)(own->count - 1))].key[0];
@@ -198,11 +202,13 @@ static void visit_triangles(surface *own) {
     const mien_group *group = &desc->groups[own->group];
     for (size_t p = 0; p < group->primitive_count; p++) {
         const mien_primitive *primitive = &group->primitives[p];
-        size_t count = primitive->indices ? primitive->index_count : desc->meshes[primitive->mesh].positions.count;
+        size_t count = primitive->indices ? primitive->index_count
+                                          : desc->meshes[primitive->mesh].positions.count;
         for (size_t i = 0; primitive->topology == MIEN_TRIANGLES && i + 2 < count; i += 3) {
             uint32_t corners[3];
             for (size_t c = 0; c < 3; c++) {
-                corners[c] = (uint32_t)(own->firsts[primitive->mesh] - 1 + (primitive->indices ? primitive->indices[i + c] : i + c));
+                corners[c] = (uint32_t)(own->firsts[primitive->mesh] - 1 +
+                                        (primitive->indices ? primitive->indices[i + c] : i + c));
             }
             for (size_t c = 0; c < 3; c++) {
                 add_corner(own, corners[c], corners[(c + 1) % 3], corners[(c + 2) % 3]);
@@ -233,7 +239,8 @@ static void apply_target(surface *own, size_t target) {
     own->moved_count = 0;
     for (size_t first = 0; first < own->count;) {
         const mien_mesh_desc *mesh = &own->all->desc->meshes[own->vertices[first].mesh];
-        mien_deltas deltas = mesh->target_count ? mesh->targets[target].positions : (mien_deltas){.data = NULL};
+        mien_deltas deltas =
+            mesh->target_count ? mesh->targets[target].positions : (mien_deltas){.data = NULL};
         for (size_t i = 0; deltas.data && i < deltas.count; i++) {
             uint32_t v = (uint32_t)first + delta_vertex(deltas, i);
             own->vertices[v].delta = (const float *)deltas.data + 3 * i;
@@ -249,17 +256,23 @@ static bool face_each_other(const vertex *a, const vertex *b) {
     for (size_t c = 0; c < 3; c++) {
         dot += (double)a->facing[c] * b->facing[c];
     }
-    return dot < -0.7 * distance(a->facing, NULL) * distance(b->facing, NULL);
+    return dot < -0.3 * distance(a->facing, NULL) * distance(b->facing, NULL);
 }
 
-/* How far a vertex moves from the copy after it and from the first, of those that it is sewn to. */
-static double gap_at(const surface *own, const vertex *v) {
+/* Compares a vertex with the copy after it and with the first. One copy left behind is the mark of
+ * a fault; copies that each go their own way are usually a cut that is meant to open. */
+static void check_copies(const surface *own, const vertex *v, worst *tears, worst *cuts) {
     const vertex *others[] = {&own->vertices[v->next_copy], &own->vertices[v->place]};
-    double gap = 0;
+    double visible = visible_gap * own->all->group_sizes[own->group];
     for (size_t i = 0; i < 2 && others[0] != v; i++) {
-        gap = face_each_other(v, others[i]) ? gap : fmax(gap, distance(v->delta, others[i]->delta));
+        double gap = distance(v->delta, others[i]->delta);
+        if (gap > visible && !face_each_other(v, others[i])) {
+            bool left =
+                fmin(distance(v->delta, NULL), distance(others[i]->delta, NULL)) < 1e-3 * gap;
+            note(left ? tears : cuts, gap, v);
+            return;
+        }
     }
-    return gap;
 }
 
 /* How far a vertex moves from every one of its neighbours, if that dwarfs the edges to them. */
@@ -278,23 +291,23 @@ static double spike_at(const surface *own, const vertex *v) {
 static bool check_target(surface *own, size_t target) {
     double size = own->all->group_sizes[own->group];
     worst tears = {0};
+    worst cuts = {0};
     worst strays = {0};
     apply_target(own, target);
     for (size_t i = 0; size > 0 && i < own->moved_count; i++) {
         const vertex *v = &own->vertices[own->moved[i]];
-        double gap = gap_at(own, v);
         double move = distance(v->delta, NULL);
-        if (gap > visible_gap * size) {
-            note(&tears, gap, v);
-        }
-        if (move > absurd_move * size || (move > visible_spike * size && spike_at(own, v) > visible_spike * size)) {
+        check_copies(own, v, &tears, &cuts);
+        if (move > absurd_move * size ||
+            (move > visible_spike * size && spike_at(own, v) > visible_spike * size)) {
             note(&strays, move, v);
         }
     }
     /* If most of the mesh goes that far, it is being sent away on purpose. */
     strays.at = 2 * strays.count <= own->count ? strays.at : NULL;
     label name = target_label(own->all, own->group, target);
-    return report(own, FINDING_TEAR, name, tears) && report(own, FINDING_STRAY_DELTA, name, strays);
+    return report(own, tears.at ? FINDING_TEAR : FINDING_CUT, name, tears.at ? tears : cuts) &&
+           report(own, FINDING_STRAY_DELTA, name, strays);
 }
 
 static bool check_vertices(surface *own) {

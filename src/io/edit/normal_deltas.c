@@ -18,7 +18,7 @@ typedef struct member {
 
 typedef struct computation {
     mien_source *source;
-    bool replace;
+    bool replace, any_members;
     mien_mesh_desc *meshes; /* the copy being filled */
     uint32_t *seen_in;      /* for each mesh, the last group, plus 1, that had it */
     uint32_t *places;       /* and its place in `members` */
@@ -170,12 +170,7 @@ static bool compute_group(computation *work, uint32_t number, mien_arena *scratc
     if (!list_members(work, number, scratch, error) || !load_members(work, group, scratch, error)) {
         return false;
     }
-    if (work->member_count == 0) {
-        mien_warn(source->desc.host,
-                  "%s: mesh %lu gets no normal deltas, as it has no triangles with normals",
-                  source->name, (unsigned long)number);
-        return true;
-    }
+    work->any_members |= work->member_count > 0;
     for (size_t t = 0; t < group->target_count; t++) {
         bool normals = is_wanted(work, t, MIEN_NORMALS);
         bool tangents = is_wanted(work, t, MIEN_TANGENTS);
@@ -211,6 +206,12 @@ bool mien_source_compute_normals(mien_source *source, bool replace, mien_error *
         mien_arena_free(&scratch);
     }
     mien_arena_free(&tables);
+    if (done && !work.any_members) {
+        mien_warn(
+            source->desc.host,
+            "%s: no normal deltas are computed, as no mesh has targets, triangles and normals",
+            source->name);
+    }
     source->desc.meshes = done ? work.meshes : source->desc.meshes;
     return done;
 }

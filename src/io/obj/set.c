@@ -48,7 +48,7 @@ static bool read_targets(const mien_obj_base *base, const mien_obj_set *set,
     }
     base->group->target_names = names;
     base->group->target_count = count;
-    return !base->meshes[0].normals.data || set->skip_normals ||
+    return base->file.faces.count == 0 || set->skip_normals ||
            mien_source_compute_normals(source, false, error);
 }
 
