@@ -3,6 +3,7 @@
 
 #include <meshoptimizer.h>
 #include <stdio.h>
+#include <unistd.h>
 
 /* Makes the sample's view `view` stand for these compressed bytes. */
 static void attach(sample *s, int view, const char *vendor, const void *bytes, size_t size,
@@ -186,6 +187,68 @@ TEST(decoding_draco_survives_failed_allocations) {
     sample_destroy(s);
 }
 
+TEST(the_draco_data_decides_how_many_vertices_there_are) {
+    skip_without_draco();
+    sample *s = draco_sample(edgebreaker, sizeof edgebreaker);
+    sample_change(s, "accessors/0/count=6");
+    assert_is_the_square(sample_load(s), 0);
+    assert_warned(s, "count of 6 gives way to the 4");
+    sample_destroy(s);
+}
+
+/* How far vertex `v` of `a` is from the nearest of `b`, in position and deltas together. */
+static double nearest_in(const mien_mesh_desc *a, size_t v, const mien_mesh_desc *b) {
+    double nearest = INFINITY;
+    for (size_t w = 0; w < b->positions.count; w++) {
+        double gap = 0;
+        for (size_t c = 0; c < 3; c++) {
+            gap += fabsf(((const float *)a->positions.data)[3 * v + c] -
+                         ((const float *)b->positions.data)[3 * w + c]);
+            for (size_t t = 0; t < a->target_count; t++) {
+                gap += fabsf(delta_at(a->targets[t].positions, 3, v)[c] -
+                             delta_at(b->targets[t].positions, 3, w)[c]);
+            }
+        }
+        nearest = fmin(nearest, gap);
+    }
+    return nearest;
+}
+
+#define KHRONOS MIEN_SHARED_DIR "/corpus/khronos/"
+
+TEST(the_draco_samples_match_their_plain_twins) {
+    static const struct {
+        const char *draco, *plain;
+        double gap; /* a thousandth of its size */
+    } twins[] = {{KHRONOS "MorphPrimitivesTest/glTF-Draco/MorphPrimitivesTest.gltf",
+                  KHRONOS "MorphPrimitivesTest/glTF/MorphPrimitivesTest.gltf", 0.0014},
+                 {KHRONOS "RiggedSimple/glTF-Draco/RiggedSimple.gltf",
+                  KHRONOS "RiggedSimple/glTF-Binary/RiggedSimple.glb", 0.0096}};
+    skip_without_draco();
+    if (access(KHRONOS, R_OK) != 0) {
+        print_message("there is no corpus\n");
+        skip();
+    }
+    for (size_t i = 0; i < COUNT_OF(twins); i++) {
+        mien_error error;
+        mien_source *draco = mien_source_load(twins[i].draco, NULL, &error);
+        mien_source *plain = mien_source_load(twins[i].plain, NULL, &error);
+        assert_ok(draco && plain, error);
+        assert_int_equal(draco->desc.mesh_count, plain->desc.mesh_count);
+        for (size_t m = 0; m < draco->desc.mesh_count; m++) {
+            const mien_mesh_desc *pair[] = {&draco->desc.meshes[m], &plain->desc.meshes[m]};
+            assert_int_equal(pair[0]->target_count, pair[1]->target_count);
+            for (size_t side = 0; side < 2; side++) {
+                for (size_t v = 0; v < pair[side]->positions.count; v++) {
+                    assert_near(nearest_in(pair[side], v, pair[1 - side]), 0, twins[i].gap);
+                }
+            }
+        }
+        mien_source_destroy(draco);
+        mien_source_destroy(plain);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(meshopt_filters_are_undone),
@@ -194,6 +257,8 @@ int main(void) {
         cmocka_unit_test(a_plain_copy_beside_draco_data_is_used),
         cmocka_unit_test(bad_draco_data_is_refused),
         cmocka_unit_test(decoding_draco_survives_failed_allocations),
+        cmocka_unit_test(the_draco_data_decides_how_many_vertices_there_are),
+        cmocka_unit_test(the_draco_samples_match_their_plain_twins),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -40,6 +40,18 @@ static const row malformed[] = {
     {"accessors/0/type='VEC5'", "VEC5"},
     {"accessors/0/type='VEC2'", "is VEC2, not VEC3"},
     {"accessors/7/type='MAT2'", "is MAT2"},
+    {"accessors/0/bufferView=;accessors/0/sparse={'count':1}", "sparse: componentType"},
+    {"accessors/0/"
+     "sparse={'count':1,'indices':{'bufferView':13,'componentType':5121},'values':{'bufferView':5}"
+     "}",
+     "sparse index"},
+    {"accessors/3/"
+     "sparse={'count':1,'indices':{'bufferView':13,'componentType':5121},'values':{'bufferView':5}"
+     "}",
+     "sparse index"},
+    {"accessors/3={'bufferView':10,'byteOffset':4,'componentType':5126,'type':'SCALAR','count':3}",
+     "element 2 is not a whole number"},
+    {"buffers/0/uri='data:,%zz%4'", "5 bytes of"},
     {"accessors/0/count=", "count is missing"},
     {"accessors/0/count=5", "run past"},
     {"accessors/0/byteOffset=4", "run past"},
@@ -165,6 +177,13 @@ static const row accepted[] = {
     {POINTER("/materials/0/alphaCutoff"), "alphaCutoff\" is not played"},
     {POINTER("/meshes/0/scale"), "not played"},
     {POINTER("/nodes/0/weights/1/x"), "not played"},
+    {POINTER("/nodes/x/scale"), "not played"},
+    {POINTER("/nodes/-1/scale"), "not played"},
+    {POINTER("/nodes/0/weights/"), "not played"},
+    {CHANNEL "target/extensions/KHR_animation_pointer={}", ""},
+    {"extensionsUsed=['plain']", "plain is ignored"},
+    {"nodes/1/rotation=[1,0,0,0];nodes/0/rotation=[0,1,0,0];nodes/+={'rotation':[0,0,1,0]}", ""},
+    {"nodes/0/translation=[1,0,0];nodes/0/matrix=[1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1]", ""},
     {POINTER("/nodes/0"), "not played"},
     {"accessors/9/count=0;accessors/10/count=0;accessors/11/count=0", "without keys"},
     {BIND("'node':0,'index':2"), "does not exist"},
@@ -356,7 +375,7 @@ TEST(small_files_that_declare_something_huge_are_refused_in_little_memory) {
     refuse_repeated("\"extras\":", "{}", 1000000, "JSON needs more memory");
 
     sample *s = sample_create();
-    sample_change(s, "accessors/5/count=16000000;" PRIMITIVE "attributes={'POSITION':5}");
+    sample_change(s, "accessors/5/count=1000000;" PRIMITIVE "attributes={'POSITION':5}");
     refuse_huge(s);
 
     s = sample_create();
@@ -365,11 +384,11 @@ TEST(small_files_that_declare_something_huge_are_refused_in_little_memory) {
 
     /* One accessor in thousands of meshes that differ in their targets. */
     s = sample_create();
-    sample_change(s, "accessors/5/count=500000;meshes=[]");
+    sample_change(s, "accessors/5/count=100000;meshes=[]");
     for (int m = 0; m < 2000; m++) {
         char change[256];
         (void)snprintf(change, sizeof change,
-                       "accessors/+={'componentType':5126,'type':'VEC3','count':500000};meshes/"
+                       "accessors/+={'componentType':5126,'type':'VEC3','count':100000};meshes/"
                        "+={'primitives':"
                        "[{'mode':0,'attributes':{'POSITION':5},'targets':[{'POSITION':%d}]}]}",
                        12 + m);

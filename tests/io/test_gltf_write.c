@@ -445,6 +445,59 @@ TEST(a_posed_copy_keeps_its_looks_and_loses_its_controls) {
     sample_destroy(s);
 }
 
+TEST(vertex_numbers_past_16_bits_come_back) {
+    enum { COUNT = 70000, MOVED = 300 };
+    static float base[COUNT * 3];
+    uint32_t vertices[MOVED];
+    float deltas[MOVED * 3];
+    for (uint32_t i = 0; i < MOVED * 3; i++) {
+        vertices[i / 3] = COUNT - MOVED + i / 3;
+        deltas[i] = 1;
+    }
+    mien_target target = {.positions = {.data = deltas, .count = MOVED, .vertices = vertices}};
+    mien_primitive primitive = {
+        .material = MIEN_NONE, .topology = MIEN_LINES, .indices = vertices, .index_count = MOVED};
+    mien_mesh_desc mesh = {.positions = {base, COUNT, 0}, .targets = &target, .target_count = 1};
+    mien_group group = {.primitives = &primitive, .primitive_count = 1, .target_count = 1};
+    sample *s = sample_create();
+    s->source = mien_source_create(
+        &(mien_model_desc){.meshes = &mesh, .mesh_count = 1, .groups = &group, .group_count = 1},
+        &s->error);
+    assert_ok(s->source, s->error);
+    for (size_t round = 0; round < 2; round++) {
+        const mien_model_desc *desc = sample_rewrite(s, (mien_glb_options){.compress = round});
+        assert_memory_equal(desc->groups->primitives->indices, vertices, sizeof vertices);
+        assert_memory_equal(desc->meshes->targets->positions.vertices, vertices, sizeof vertices);
+    }
+    sample_destroy(s);
+}
+
+TEST(nodes_from_elsewhere_get_their_children_and_a_scene) {
+    mien_node nodes[4] = {mien_default_node(), mien_default_node(), mien_default_node(),
+                          mien_default_node()};
+    nodes[0].parent = nodes[3].parent = 1;
+    nodes[1].rotation[3] = -2;
+    nodes[2].outside_scene = nodes[3].outside_scene = true;
+    mien_material material = {.base_color = {1, 1, 1, 0.5F}};
+    sample *s = sample_create();
+    s->source = mien_source_create(&(mien_model_desc){.nodes = nodes,
+                                                      .node_count = 4,
+                                                      .materials = &material,
+                                                      .material_count = 1,
+                                                      .host = &s->host.host},
+                                   &s->error);
+    assert_ok(s->source, s->error);
+    mien_surface surface;
+    assert_true(mien_source_surface(s->source, 0, &surface, NULL));
+    assert_true(!surface.image && surface.alpha_mode == MIEN_BLEND);
+    sample_rewrite(s, plain);
+    assert_field(s, "nodes", "[{},{'rotation':[0.0,0.0,0.0,-1.0],'children':[0,3]},{},{}]");
+    assert_field(s, "scenes", "[{'nodes':[1]}]");
+    assert_field(s, "buffers", "");
+    assert_warned(s, "node 3: in glTF a node is in the scene");
+    sample_destroy(s);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(seeded_meshes_come_back_exactly),
@@ -461,6 +514,8 @@ int main(void) {
         cmocka_unit_test(extra_attributes_follow_remapped_vertices),
         cmocka_unit_test(cameras_lights_and_colliders_follow_a_scale),
         cmocka_unit_test(a_posed_copy_keeps_its_looks_and_loses_its_controls),
+        cmocka_unit_test(vertex_numbers_past_16_bits_come_back),
+        cmocka_unit_test(nodes_from_elsewhere_get_their_children_and_a_scene),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

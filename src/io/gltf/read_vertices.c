@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-enum { SET_WIDTH = 4 };
+/* No real mesh has many vertices and no data for their positions, so those are charged dearly. */
+enum { SET_WIDTH = 4, EMPTY_VERTEX_BYTES = 256 };
 
 /* The accessors that a mesh is made of, or MIEN_NONE: the number of influence sets, the attributes,
  * each set's joints and weights, then each target's attributes. */
@@ -256,7 +257,8 @@ static bool read_mesh(mesh_job *job, const mien_group *group, mien_mesh_desc *me
     }
     job->vertex_count = positions.count;
     if (!mien_check_limit(positions.count, document->arena->host.limits.vertices, "vertices",
-                          document->error)) {
+                          document->error) ||
+        (!positions.data && !mien_gltf_charge(document, positions.count, EMPTY_VERTEX_BYTES))) {
         return MIEN_FAIL_IN(document->error, "POSITION: accessor %u", positions.index);
     }
     for (mien_attribute a = 0; a < MIEN_ATTRIBUTE_COUNT; a++) {
