@@ -8,6 +8,7 @@
 #include "mien/save.h"
 
 #include <math.h>
+#include <string.h>
 #include <sys/stat.h>
 
 /* A larger OBJ model is more likely to be in centimetres or millimetres than to be this big. */
@@ -32,7 +33,8 @@ static bool any_given(const arguments *given, const option_group *group) {
 static bool add_take(const arguments *given, mien_source *source, mien_error *error) {
     const char *path = argument_text(given, "take");
     mien_take *take = path ? open_take(given, path, error) : NULL;
-    mien_clip *clip = take ? mien_take_clip_for_desc(take, mien_source_describe(source), error) : NULL;
+    mien_clip *clip =
+        take ? mien_take_clip_for_desc(take, mien_source_describe(source), error) : NULL;
     bool added = clip && mien_source_add_clip(source, mien_clip_describe(clip), error);
     mien_clip_destroy(clip);
     mien_take_destroy(take);
@@ -77,16 +79,19 @@ static void print_result(const arguments *given, const mien_model_desc *desc) {
     }
     printf("\n");
     (void)fflush(stdout);
-    if (names_obj_set(given) && !argument_given(given, "scale") && fmax(size[0], fmax(size[1], size[2])) > suspect_metres) {
-        report_note(given, "OBJ has no unit, and glTF's is the metre: for centimetres add --scale 0.01");
+    if (names_obj_set(given) && !argument_given(given, "scale") &&
+        fmax(size[0], fmax(size[1], size[2])) > suspect_metres) {
+        report_note(given,
+                    "OBJ has no unit, and glTF's is the metre: for centimetres add --scale 0.01");
     }
 }
 
 static bool convert_source(const arguments *given, bool packed, mien_error *error) {
     float tolerance = (float)argument_number(given, "tolerance", 0);
-    mien_save_options options = {.format = output_format(given),
-                                 .tolerance = argument_given(given, "tolerance") && !packed ? &tolerance : NULL,
-                                 .compress = argument_given(given, "compress")};
+    mien_save_options options = {
+        .format = output_format(given),
+        .tolerance = argument_given(given, "tolerance") && !packed ? &tolerance : NULL,
+        .compress = argument_given(given, "compress")};
     mien_source *source = open_input(given, error);
     bool ok = source && add_take(given, source, error) && edit_targets(given, source, error) &&
               edit_vertices(given, source, error) &&
@@ -103,7 +108,8 @@ static bool extend_packed(const arguments *given, mien_error *error) {
     const char *take = argument_text(given, "take");
     mien_model *model = open_model(given, given->operands[0], error);
     mien_clip *clip = model && take ? open_take_clip(given, take, model, error) : NULL;
-    mien_model *extended = clip ? mien_model_extend(model, NULL, mien_clip_describe(clip), 1, error) : NULL;
+    mien_model *extended =
+        clip ? mien_model_extend(model, NULL, mien_clip_describe(clip), 1, error) : NULL;
     const mien_model *result = take ? extended : model;
     size_t size = 0;
     const void *bytes = result ? mien_model_bytes(result, &size) : NULL;
@@ -124,14 +130,16 @@ static int check_usage(const arguments *given) {
         return report_usage(given->command, "give -o OUT.glb or -o OUT.mien");
     }
     if (output_format(given) == MIEN_FORMAT_BY_NAME) {
-        return report_usage(given->command, "-o needs a name that ends in .glb, .vrm or .mien, not \"%s\"", path);
+        return report_usage(given->command,
+                            "-o needs a name that ends in .glb, .vrm or .mien, not \"%s\"", path);
     }
     if (output_format(given) == MIEN_FORMAT_MIEN && argument_given(given, "compress")) {
         return report_usage(given->command, "--compress is for GLB: a .mien file is used in place");
     }
-    for (size_t i = 0; map && i < given->operand_count; i++) {
-        if (same_file(map, given->operands[i])) {
-            return report_usage(given->command, "--merge-map would write over %s", given->operands[i]);
+    for (size_t i = 0; map && i <= given->operand_count; i++) {
+        const char *other = i < given->operand_count ? given->operands[i] : path;
+        if (same_file(map, other) || strcmp(map, other) == 0) {
+            return report_usage(given->command, "--merge-map would write over %s", other);
         }
     }
     return check_input_usage(given);
@@ -145,8 +153,9 @@ static int run_convert(const arguments *given) {
     mien_error error;
     bool packed = has_extension(given->operands[0], ".mien");
     bool edits = any_given(given, &edit_options) || any_given(given, &input_options);
-    bool ok = packed && !edits && output_format(given) == MIEN_FORMAT_MIEN ? extend_packed(given, &error)
-                                                                           : convert_source(given, packed, &error);
+    bool ok = packed && !edits && output_format(given) == MIEN_FORMAT_MIEN
+                  ? extend_packed(given, &error)
+                  : convert_source(given, packed, &error);
     return ok ? 0 : report_error(&error);
 }
 
@@ -161,13 +170,15 @@ const command convert_command = {
     .name = "convert",
     .usage = "MODEL [TARGET.obj|TARGET.target ...] [--take FILE] -o OUT.glb|OUT.mien",
     .summary = "turn a model or an OBJ set into GLB or .mien, with edits",
-    .description = "Writes a GLB that any engine reads, or a packed .mien file. After an OBJ base may "
-                   "come its targets, each named after its file. A GLB loses nothing unless --tolerance "
-                   "prunes small deltas. The output is written whole or not at all, and may be the input.\n"
-                   "Edits run in the order listed. A PATTERN is a name, in which * stands for any text "
-                   "and ? for any character, or an index such as #3. Clips and expressions follow.",
+    .description =
+        "Writes a GLB that any engine reads, or a packed .mien file. After an OBJ base may "
+        "come its targets, each named after its file. A GLB loses nothing unless --tolerance "
+        "prunes small deltas. The output is written whole or not at all, and may be the input.\n"
+        "Edits run in the order listed. A PATTERN is a name, in which * stands for any text "
+        "and ? for any character, or an index such as #3. Clips and expressions follow.",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
-    .groups = {&output_options, &input_options, &edit_options, &take_options, &model_options, &host_options},
+    .groups = {&output_options, &input_options, &edit_options, &take_options, &model_options,
+               &host_options},
     .run = run_convert,
 };
