@@ -15,8 +15,11 @@ static sculpt_point face_point(const void *context, float s, float t) {
     flat.raw[face->axis] = face->sign;
     flat.raw[(face->axis + 1) % 3] = 2 * s - 1;
     flat.raw[(face->axis + 2) % 3] = 2 * t - 1;
-    vec3s position = glms_vec3_lerp(flat, glms_vec3_normalize(flat), face->roundness);
-    return (sculpt_point){.position = position, .color = rgb(colors[face->axis])};
+    vec3s round = glms_vec3_normalize(flat), facing = {0};
+    facing.raw[face->axis] = face->sign;
+    return (sculpt_point){.position = glms_vec3_lerp(flat, round, face->roundness),
+                          .normal = glms_vec3_lerp(facing, round, face->roundness),
+                          .color = rgb(colors[face->axis])};
 }
 
 static void build_cube(sculpture *mesh, const float *controls) {
@@ -28,7 +31,7 @@ static void build_cube(sculpture *mesh, const float *controls) {
 
 mien_source *builtin_cube(const mien_host *host, mien_error *error) {
     static const char *const controls[] = {"sphere"};
-    static const sculpt_model cube = {"cube", build_cube, NULL, controls, 1, 0.5f};
+    static const sculpt_model cube = {"cube", build_cube, NULL, controls, 1, 0.5f, true};
     static const uint32_t channel = 0;
     static const float times[] = {0, 1.5f, 3};
     static const float keys[] = {0, 0, 0, 0, 1, 0, 0, 0, 0}; /* with level tangents, to ease */

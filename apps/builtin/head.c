@@ -113,8 +113,8 @@ static void build_rest(sculpture *mesh) {
 }
 
 mien_source *builtin_head(const mien_host *host, mien_error *error) {
-    static const sculpt_model head = {"head",        build_face,         build_rest,
-                                      control_names, HEAD_CONTROL_COUNT, HEAD_SCALE};
+    static const sculpt_model head = {
+        "head", build_face, build_rest, control_names, HEAD_CONTROL_COUNT, HEAD_SCALE, false};
     clip_keys keys;
     for (int key = 0; key < KEY_COUNT; key++) {
         perform(&keys, key);

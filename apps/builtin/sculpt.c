@@ -31,6 +31,7 @@ uint32_t sculpt_vertex(sculpture *mesh, sculpt_point point) {
     if (mesh->vertices) {
         mesh->vertices[mesh->vertex_count] = (vertex){
             .position = glms_vec3_scale(point.position, mesh->scale),
+            .normal = point.normal,
             .color = {point.color.x, point.color.y, point.color.z, 1},
             .joints = {0, 1},
             .weights = {point.steady, 1 - point.steady},
@@ -91,7 +92,7 @@ static void build(sculpture *mesh, const sculpt_model *model, const float *contr
     if (whole && model->build_still) {
         model->build_still(mesh);
     }
-    if (mesh->vertices) {
+    if (mesh->vertices && !model->own_normals) {
         find_normals(mesh);
     }
 }

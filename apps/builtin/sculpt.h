@@ -11,6 +11,7 @@
 
 typedef struct sculpt_point {
     vec3s position;
+    vec3s normal; /* only for a model with `own_normals` */
     vec3s color;  /* sRGB */
     float steady; /* the share that follows the first joint; the rest follows the second */
 } sculpt_point;
@@ -39,7 +40,8 @@ typedef struct sculpt_model {
     void (*build_still)(sculpture *mesh); /* what no control moves; may be NULL */
     const char *const *controls;
     size_t control_count;
-    float scale; /* metres in one of the formulas' units */
+    float scale;      /* metres in one of the formulas' units */
+    bool own_normals; /* otherwise they come from the triangles */
 } sculpt_model;
 
 /* Completes a scene of nodes, skin and clips with the model as its only group. */

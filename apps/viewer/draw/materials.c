@@ -1,0 +1,107 @@
+#include "viewer/draw/materials.h"
+
+#include "common/report.h"
+
+#include <limits.h>
+#include <stb_image.h>
+#include <stdlib.h>
+#include <webp/decode.h>
+
+/* A small file can claim any size, so this is checked before decoding. */
+enum { LARGEST_IMAGE = 8192 * 8192 };
+
+static const look plain_look = {
+    .material = {.base_color = {0.46f, 0.42f, 0.39f, 1}, .double_sided = true}};
+
+static GLuint upload(const uint8_t *pixels, int width, int height) {
+    GLuint texture;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                 pixels);
+    glGenerateMipmap(GL_TEXTURE_2D);
+    return texture;
+}
+
+static bool load_texture(look *entry, mien_error *error) {
+    const uint8_t *bytes = entry->surface.image;
+    int size = entry->surface.image_size > INT_MAX ? 0 : (int)entry->surface.image_size;
+    int width, height, longest;
+    bool webp = WebPGetInfo(bytes, (size_t)size, &width, &height);
+    if (!webp && !stbi_info_from_memory(bytes, size, &width, &height, NULL)) {
+        return FAIL(error, MIEN_ERROR_UNSUPPORTED, "its image is not PNG, JPEG or WebP");
+    }
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &longest);
+    if (width > longest || height > longest || (int64_t)width * height > LARGEST_IMAGE) {
+        return FAIL(error, MIEN_ERROR_LIMIT, "its %d x %d image is too large", width, height);
+    }
+    uint8_t *pixels = webp ? WebPDecodeRGBA(bytes, (size_t)size, &width, &height)
+                           : stbi_load_from_memory(bytes, size, &width, &height, NULL, 4);
+    if (!pixels) {
+        return FAIL(error, MIEN_ERROR_DATA, "its image is damaged");
+    }
+    entry->texture = upload(pixels, width, height);
+    (webp ? WebPFree : stbi_image_free)(pixels);
+    return true;
+}
+
+static GLuint make_sampler(const uint32_t wrap[2]) {
+    GLuint sampler;
+    glGenSamplers(1, &sampler);
+    glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    for (int axis = 0; axis < 2; axis++) {
+        if (wrap[axis] == GL_CLAMP_TO_EDGE || wrap[axis] == GL_MIRRORED_REPEAT) {
+            glSamplerParameteri(sampler, axis ? GL_TEXTURE_WRAP_T : GL_TEXTURE_WRAP_S,
+                                (GLint)wrap[axis]);
+        }
+    }
+    return sampler;
+}
+
+static bool dress(wardrobe *materials, mien_source *source, size_t index, mien_error *error) {
+    look *entry = &materials->looks[index];
+    if (!mien_source_surface(source, index, &entry->surface, error)) {
+        return false;
+    }
+    if (!entry->surface.image) {
+        return true;
+    }
+    entry->sampler = make_sampler(entry->surface.wrap);
+    for (const look *earlier = materials->looks; earlier < entry; earlier++) {
+        if (earlier->surface.image == entry->surface.image) {
+            entry->texture = earlier->texture;
+            return true;
+        }
+    }
+    return load_texture(entry, error);
+}
+
+bool wardrobe_open(wardrobe *materials, mien_source *source, bool quiet, mien_error *error) {
+    const mien_model_desc *desc = mien_source_describe(source);
+    materials->looks = allocate_zeroed(desc->material_count + 1, sizeof(look), error);
+    if (!materials->looks) {
+        return false;
+    }
+    materials->count = desc->material_count;
+    for (size_t i = 0; i < materials->count; i++) {
+        mien_error trouble;
+        materials->looks[i].material = desc->materials[i];
+        if (!dress(materials, source, i, &trouble) && !quiet) {
+            report_warning("material %zu is drawn without its texture: %s", i, trouble.message);
+        }
+    }
+    materials->looks[materials->count] = plain_look;
+    return true;
+}
+
+void wardrobe_close(wardrobe *materials) {
+    for (size_t i = 0; i < materials->count; i++) {
+        glDeleteTextures(1, &materials->looks[i].texture);
+        glDeleteSamplers(1, &materials->looks[i].sampler);
+    }
+    free(materials->looks);
+}
+
+const look *wardrobe_look(const wardrobe *materials, uint32_t material) {
+    return &materials->looks[material < materials->count ? material : materials->count];
+}

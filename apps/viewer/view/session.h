@@ -1,0 +1,77 @@
+/* All that the viewer knows and does, apart from its window and widgets. */
+#ifndef MIEN_APPS_VIEWER_VIEW_SESSION_H
+#define MIEN_APPS_VIEWER_VIEW_SESSION_H
+
+#include "viewer/draw/renderer.h"
+#include "viewer/view/mixer.h"
+#include "viewer/view/script.h"
+#include "viewer/view/timeline.h"
+#include "viewer/view/watch.h"
+
+typedef enum file_role { MODEL_FILE, TAKE_FILE, SCRIPT_FILE, FILE_ROLE_COUNT } file_role;
+
+/* Each file has a place for its last error, and so has drawing. */
+enum { DRAWING_TROUBLE = FILE_ROLE_COUNT, TROUBLE_COUNT };
+
+typedef struct open_file {
+    char *path; /* or NULL */
+    watch changes;
+} open_file;
+
+/* What lives and dies with one version of a model. */
+typedef struct performer {
+    figure *subject;
+    mien_player *player;
+    mixer desk;
+    timeline deck;
+} performer;
+
+/* Smoothed over frames; all zero until measured. */
+typedef struct cost {
+    double deform_seconds, draw_seconds;
+    size_t bytes;
+} cost;
+
+typedef struct session {
+    const arguments *given;
+    renderer painter;
+    open_file files[FILE_ROLE_COUNT];
+    mien_error troubles[TROUBLE_COUNT];
+    performer actor;
+    script *director; /* or NULL */
+    int window_size[2];
+
+    shot plan;
+    cost costs[2]; /* on the CPU, on the GPU */
+    double since_watched;
+    bool close_up;
+    bool needs_pose, needs_framing, needs_drawing;
+    bool needs_fonts; /* names or messages have changed; the window clears this */
+} session;
+
+/* Fails for a model or take that cannot be read, or a script that is not there. Close it even
+ * then. */
+bool session_open(session *app, const arguments *given, mien_gl_loader loader, int width,
+                  int height, mien_error *error);
+void session_close(session *app);
+
+/* Opens a model, take or script, by its ending. A bad one leaves all as it was but for a trouble.
+ */
+void session_drop(session *app, const char *path);
+
+/* Aims the camera at the whole model, or at what its targets move. */
+void session_frame(session *app, bool close_up);
+
+/* Passes an event to the script, and says whether the script used it up. */
+bool session_tell(session *app, script_event event);
+
+/* Reloads what has changed on disk, runs the script and moves the animation on. */
+void session_advance(session *app, float seconds);
+
+/* Brings the renderer's canvas up to date; false if it was already. */
+bool session_draw(session *app, int width, int height);
+
+/* Shows an error, and prints it unless it is the one already shown. NULL clears it. */
+void session_trouble(session *app, int place, const mien_error *error);
+
+#endif

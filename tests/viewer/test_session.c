@@ -1,0 +1,251 @@
+/* The viewer's logic, with no window. */
+#include "gl/headless.h"
+#include "program.h"
+#include "quad.h"
+#include "support/test.h"
+#include "viewer/view/session.h"
+
+enum { WIDE, TALL };
+
+static headless_context context;
+static session app;
+
+static int open_context(void **state) {
+    mien_error error;
+    assert_ok(headless_open(&context, &error), error);
+    return enter_folder(state);
+}
+
+static int close_context(void **state) {
+    headless_close(&context);
+    return leave_folder(state);
+}
+
+static int open_quad(void **state) {
+    (void)state;
+    static const char *operands[] = {"quad.gltf"};
+    static const command view = {.name = "view"};
+    static const arguments given = {.command = &view, .operands = operands, .operand_count = 1};
+    mien_error error;
+    write_quad("quad.gltf", (quad){0});
+    assert_ok(session_open(&app, &given, headless_load, 640, 480, &error), error);
+    return 0;
+}
+
+static int close_quad(void **state) {
+    (void)state;
+    session_close(&app);
+    return 0;
+}
+
+static float channel_after(float seconds, size_t channel) {
+    session_advance(&app, seconds);
+    return mien_instance_channels(mien_player_instance(app.actor.player))[channel];
+}
+
+/* A change counts once it has been seen twice. */
+static void notice_changes(void) {
+    session_advance(&app, 1);
+    session_advance(&app, 1);
+}
+
+static void drop_text(const char *name, const char *text) {
+    write_text(name, text);
+    session_drop(&app, name);
+}
+
+static void assert_trouble(file_role role, const char *words) {
+    const char *message = app.troubles[role].message;
+    require(*words ? strstr(message, words) != NULL : !*message, "wanted \"%s\", got \"%s\"", words,
+            message);
+}
+
+TEST(the_timeline_plays_pauses_scrubs_and_fades) {
+    timeline *deck = &app.actor.deck;
+    assert_near(channel_after(1.25f, WIDE), 0.25, 1e-5);
+    timeline_toggle(deck);
+    assert_near(channel_after(0.5f, WIDE), 0.25, 1e-5);
+    timeline_scrub(deck, 0.5f);
+    deck->speed = 2;
+    deck->playback = MIEN_ONCE_BACKWARD;
+    timeline_retune(deck);
+    assert_near(channel_after(0.5f, WIDE), 0.5, 1e-5);
+    timeline_toggle(deck);
+    assert_near(channel_after(0.1f, WIDE), 0.3, 1e-5);
+    assert_near(channel_after(1, WIDE), 0, 0);
+    assert_false(timeline_running(deck));
+
+    /* Half way from 0 to "shrink", which is at 0.5 by then. */
+    *deck =
+        (timeline){deck->model, deck->player, .playback = MIEN_LOOP_FORWARD, .speed = 1, .fade = 1};
+    timeline_play(deck, 2);
+    assert_near(channel_after(0.5f, WIDE), 0.25, 1e-5);
+}
+
+TEST(sliders_hold_solo_and_release) {
+    mixer *desk = &app.actor.desk;
+    mixer_hold(desk, WIDE, -3);
+    assert_near(channel_after(0.25f, WIDE), -3, 0);
+    mixer_toggle_solo(desk, TALL);
+    assert_true(channel_after(0, WIDE) == 0 && channel_after(0, TALL) == 1);
+    mixer_toggle_solo(desk, TALL);
+    assert_true(channel_after(0, WIDE) == -3 && channel_after(0, TALL) == 0);
+    mixer_hold(desk, TALL, 2);
+    mixer_release(desk, WIDE);
+    assert_near(channel_after(0, WIDE), 0.25, 1e-5);
+    assert_near(channel_after(0, TALL), 2, 0);
+    mixer_release(desk, MIEN_NONE);
+    assert_near(channel_after(0, TALL), 0, 0);
+}
+
+TEST(equal_names_move_together_and_search_finds_words) {
+    write_quad("pair.gltf", (quad){.nodes = "{\"mesh\":0,\"children\":[1]},{\"mesh\":0}",
+                                   .names = "\"eyeBlinkLeft\",\"eyeBlinkRight\""});
+    session_drop(&app, "pair.gltf");
+    mixer *desk = &app.actor.desk;
+    assert_int_equal(desk->row_count, 6); /* with a heading for each node */
+    mixer_hold(desk, 3, 0.5f);
+    assert_near(channel_after(0, 1), 0.5, 0);
+    desk->linked = false;
+    mixer_hold(desk, 3, 1);
+    assert_true(channel_after(0, 1) == 0.5f && channel_after(0, 3) == 1);
+    snprintf(desk->search, sizeof desk->search, " right  BLINK");
+    mixer_filter(desk);
+    assert_true(desk->row_count == 4 && desk->rows[1].channel == 1 && desk->rows[3].channel == 3);
+}
+
+TEST(a_reload_keeps_the_camera_sliders_and_cursor) {
+    assert_true(session_draw(&app, 32, 32));
+    app.plan.camera.yaw = 77;
+    timeline_play(&app.actor.deck, 2);
+    timeline_scrub(&app.actor.deck, 0.25f);
+    mixer_hold(&app.actor.desk, TALL, 3);
+    write_quad("quad.gltf", (quad){.names = "\"tall\",\"other\""});
+    notice_changes();
+    assert_near(channel_after(0, 0), 3, 0);
+    mixer_release(&app.actor.desk, MIEN_NONE);
+    assert_near(channel_after(0, 0), 0.75, 1e-5);
+
+    write_quad_buffer(5);
+    notice_changes();
+    assert_true(session_draw(&app, 32, 32));
+    assert_true(app.actor.subject->bounds.max[1] >= 5 && app.plan.camera.yaw == 77);
+    session_advance(&app, 0.1f);
+    assert_false(session_draw(&app, 32, 32));
+}
+
+TEST(dropped_files_open_and_bad_ones_change_nothing) {
+    drop_text("take.CSV", "time,tall\n0,0\n2,1\n");
+    assert_near(channel_after(1, TALL), 0.5, 1e-5);
+    drop_text("bad.csv", "time,nothing\n0,0\n2,1\n");
+    assert_trouble(TAKE_FILE, "bad");
+    drop_text("bad.glb", "glTF");
+    assert_trouble(MODEL_FILE, "bad.glb");
+    assert_near(channel_after(0.5f, TALL), 0.75, 1e-5);
+
+    write_text("take.CSV", "time,tall\n0,0.125\n2,0.125\n");
+    notice_changes();
+    assert_near(channel_after(0, TALL), 0.125, 1e-6);
+    assert_trouble(TAKE_FILE, "");
+
+    session_drop(&app, "builtin:cube");
+    assert_trouble(MODEL_FILE, "");
+    assert_string_equal(app.actor.desk.channels[0].name, "sphere");
+}
+
+TEST(both_processors_report_their_costs) {
+    for (int gpu = 0; gpu < 2; gpu++) {
+        app.plan.on_gpu = gpu;
+        app.needs_pose = true;
+        assert_true(app.costs[gpu].bytes == 0 && session_draw(&app, 32, 32));
+        assert_true(app.costs[gpu].bytes > 0 && app.costs[gpu].draw_seconds > 0);
+    }
+    assert_int_equal(app.troubles[DRAWING_TROUBLE].status, MIEN_OK);
+}
+
+TEST(a_script_hears_input_only_with_the_focus) {
+    drop_text("a.script", "go.property('gain', 10)\n"
+                          "function init(self) msg.post('.', 'acquire_input_focus') end\n"
+                          "function on_input(self, id, action)\n"
+                          "  if id == hash('key_space') and action.pressed then\n"
+                          "    msg.post('.', hash('release_input_focus')) return true\n"
+                          "  end\n"
+                          "  local width, height = window.get_size()\n"
+                          "  model.set_blend_weights('#model', {action.screen_x / width, self.gain "
+                          "* action.screen_y / height})\n"
+                          "end\n");
+    assert_false(session_tell(&app, (script_event){"pointer", .numbers = {160, 240}}));
+    assert_true(channel_after(0, WIDE) == 0.25f && channel_after(0, TALL) == 5);
+    assert_true(session_tell(&app, (script_event){"action", "key_Space", {1}}));
+    session_tell(&app, (script_event){"pointer", .numbers = {0, 0}});
+    assert_near(channel_after(0, TALL), 5, 0);
+    assert_trouble(SCRIPT_FILE, "");
+}
+
+TEST(a_script_plays_clips_and_hears_them_end) {
+    drop_text("a.lua",
+              "function init(self)\n"
+              "  self.mark = 7\n"
+              "  model.play_anim('#model', hash('shrink'), go.PLAYBACK_ONCE_FORWARD, "
+              "{playback_rate = 2},\n"
+              "    function(self, id, message)\n"
+              "      assert(id == hash('model_animation_done') and message.animation_id == "
+              "hash('shrink'))\n"
+              "      model.play_anim(msg.url('#model'), 'grow', go.PLAYBACK_ONCE_FORWARD)\n"
+              "    end)\n"
+              "end\n"
+              "function on_message(self)\n"
+              "  local weights = model.get_blend_weights('#model')\n"
+              "  model.set_blend_weights('#model', {self.mark, weights[1] + #weights})\n"
+              "end\n");
+    assert_near(channel_after(0.25f, WIDE), 0.5, 1e-5);
+    assert_true(app.actor.deck.track == 2 && app.actor.deck.speed == 2);
+    session_advance(&app, 0.5f);
+    session_advance(&app, 1.5f);
+    assert_true(channel_after(0, WIDE) == 7 && channel_after(0, TALL) == 3);
+    assert_trouble(SCRIPT_FILE, "");
+    drop_text("b.lua", "");
+    assert_near(channel_after(0, TALL), 0, 0);
+}
+
+TEST(script_errors_give_their_file_and_line) {
+    static const char *const cases[][2] = {
+        {"\nfunction init(", "a.lua:2:"},
+        {"\n\nerror({})", "a.lua:3:"},
+        {"function update()\nlocal x = nil + 1 end", "a.lua:2: attempt"},
+        {"function init()\nmodel.set_blend_weights({1}) end",
+         "a.lua:2: the first argument must be a URL"},
+        {"function init()\n\nmodel.play_anim('#model', 'grew', go.PLAYBACK_NONE) end", "a.lua:3:"},
+        {"function init()\nmodel.set_blend_weights('#model', {0 / 0}) end", "a.lua:2:"},
+        {"go.set('#model', 'tint', 1)", "a.lua:1: cannot set the property tint"},
+        {"function update()\nwhile true do pcall(function() while true do end end) end end",
+         "a.lua:2: stopped"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        drop_text("a.lua", cases[i][0]);
+        session_advance(&app, 0.125f);
+        assert_trouble(SCRIPT_FILE, cases[i][1]);
+    }
+    assert_true(timeline_running(&app.actor.deck));
+    write_text("a.lua", "model.set_blend_weights('#model', {4})");
+    notice_changes();
+    assert_trouble(SCRIPT_FILE, "");
+    assert_near(channel_after(0, WIDE), 4, 0);
+}
+
+#define ON_QUAD(test) cmocka_unit_test_setup_teardown(test, open_quad, close_quad)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ON_QUAD(the_timeline_plays_pauses_scrubs_and_fades),
+        ON_QUAD(sliders_hold_solo_and_release),
+        ON_QUAD(equal_names_move_together_and_search_finds_words),
+        ON_QUAD(a_reload_keeps_the_camera_sliders_and_cursor),
+        ON_QUAD(dropped_files_open_and_bad_ones_change_nothing),
+        ON_QUAD(both_processors_report_their_costs),
+        ON_QUAD(a_script_hears_input_only_with_the_focus),
+        ON_QUAD(a_script_plays_clips_and_hears_them_end),
+        ON_QUAD(script_errors_give_their_file_and_line),
+    };
+    return cmocka_run_group_tests(tests, open_context, close_context);
+}
