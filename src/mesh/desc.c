@@ -55,7 +55,9 @@ static bool check_target_shape(const mien_target *target, size_t vertex_count, m
     for (mien_attribute attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {
         mien_deltas deltas = mien_target_deltas(target, attribute);
         mien_stream stream = {deltas.data, deltas.count, deltas.stride};
-        size_t size = mien_delta_width(attribute) * sizeof(float);
+        size_t size =
+            (target->whole_shape ? mien_attribute_width(attribute) : mien_delta_width(attribute)) *
+            sizeof(float);
         size_t expected =
             deltas.vertices ? mien_size_min(deltas.count, vertex_count) : vertex_count;
         if (!check_vertex_stream(stream, size, expected, mien_attribute_name(attribute), error) ||

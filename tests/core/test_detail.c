@@ -69,8 +69,9 @@ TEST(changes_that_move_nothing_still_count) {
 TEST(no_vertex_strays_past_the_distance) {
     size_t dropped = 0;
     for (uint64_t seed = 1; seed <= 24; seed++) {
-        test_scene scene = test_scene_create((test_scene_options){
-            seed, 301, 4 * seed, seed % 2 ? 5 : 0, seed % 2 ? 3 : 0, .positions_only = true});
+        test_scene scene =
+            test_scene_create((test_scene_options){seed, 301, 4 * (size_t)seed, seed % 2 ? 5 : 0,
+                                                   seed % 2 ? 3 : 0, .positions_only = true});
         mien_job whole = test_scene_job(&scene, seed, 0.7F);
         mien_job job = test_scene_job(&scene, seed, 0.7F);
         float distance = powf(10, (float)(seed % 5) - 2);

@@ -244,10 +244,15 @@ static void directions_survive_degenerate_poses(void **state) {
     mien_mesh_destroy(mesh);
 }
 
-int main(void) {
+/* An argument names the one kernel to test, which must then be there. */
+int main(int count, char **words) {
     int failed = 0;
+    int tested = 0;
     for (mien_kernel kernel = MIEN_KERNEL_PORTABLE; kernel < MIEN_KERNEL_COUNT; kernel++) {
-        if (!mien_kernel_available(kernel)) {
+        if (count > 1 && strcmp(words[1], mien_kernel_name(kernel)) != 0) {
+            continue;
+        }
+        if (count == 1 && !mien_kernel_available(kernel)) {
             printf("skipped: this processor lacks the %s kernel\n", mien_kernel_name(kernel));
             continue;
         }
@@ -261,7 +266,8 @@ int main(void) {
             cmocka_unit_test_prestate(a_large_crowd_gives_the_bits_of_its_jobs, &kernel),
             cmocka_unit_test_prestate(directions_survive_degenerate_poses, &kernel),
         };
+        tested++;
         failed += cmocka_run_group_tests(tests, NULL, NULL);
     }
-    return failed != 0;
+    return failed != 0 || tested == 0;
 }

@@ -1,0 +1,23 @@
+# Short names for the CMake commands. Everything is built in build/ and build-*/.
+.PHONY: all demo test lint coverage fuzz single-file install package clean
+
+all: build/build.ninja
+	cmake --build build
+
+build/build.ninja:
+	cmake -S . -B build -G Ninja -DMIEN_TESTS=OFF
+
+demo:
+	scripts/install-packages.sh build
+	$(MAKE) all
+	scripts/demo.sh
+
+test:
+	scripts/install-packages.sh build test
+	scripts/test.sh $(ONLY)
+
+lint:
+	$(MAKE) test ONLY=lint
+
+clean:
+	rm -rf build build-*
