@@ -47,7 +47,7 @@ static void *work(void *argument) {
 TEST(threads_share_a_mesh_a_job_and_a_model) {
     test_scene scene = test_scene_create((test_scene_options){1, VERTICES, 20, 7, 4, false, NULL});
     test_puppet puppet;
-    test_puppet_init(&puppet);
+    describe_puppet(&puppet);
     mien_error error;
     mien_model *model = mien_model_create(&puppet.desc, &error);
     assert_ok(model, error);
