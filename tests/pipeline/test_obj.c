@@ -268,9 +268,13 @@ TEST(each_material_gets_a_mesh_a_colour_and_a_texture) {
     assert_null(surface_of(source, 1).image);
     assert_non_null(strstr(host.warnings, "more/tint.tga is not a PNG or JPEG"));
     assert_non_null(strstr(host.warnings, "my look.mtl: line 8: \"Kd\" is ignored"));
+    assert_null(strstr(host.warnings, "grey"));
     size_t files = 0;
     assert_string_equal(mien_source_files(source, &files)[0], "my look.mtl");
     mien_source_destroy(source);
+    write_text("more/glass.mtl", "");
+    mien_source_destroy(load_file("a.obj", NULL));
+    assert_non_null(strstr(host.warnings, "such as \"glass pane\", stay grey"));
 }
 
 TEST(materials_and_textures_stay_within_the_models_folder) {

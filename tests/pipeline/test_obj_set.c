@@ -90,6 +90,11 @@ TEST(colours_morph_if_the_base_has_them) {
     assert_non_null(strstr(host.warnings, "colours are ignored"));
 }
 
+TEST(an_empty_target_file_gets_a_warning) {
+    mien_source_destroy(load_target(SQUARE, "a.target", ""));
+    assert_non_null(strstr(host.warnings, "a.target: the file is empty"));
+}
+
 TEST(bad_targets_are_refused_by_name) {
     const char *const cases[][3] = {
         {"a.obj", "v 0 0 0\n", "a.obj: has 1 vertices, but the base, base.obj, has 4"},
@@ -288,6 +293,7 @@ int main(void) {
         IN_FOLDER(every_copy_of_a_corner_moves_with_it),
         IN_FOLDER(normal_deltas_come_from_the_file_or_are_computed),
         IN_FOLDER(colours_morph_if_the_base_has_them),
+        IN_FOLDER(an_empty_target_file_gets_a_warning),
         IN_FOLDER(bad_targets_are_refused_by_name),
         IN_FOLDER(any_triangulation_is_accepted_and_any_swap_refused),
         IN_FOLDER(the_base_is_skipped_and_names_are_made_distinct),

@@ -12,6 +12,7 @@ enum { GL_CLAMP_WRAP = 33071, MOST_LIBRARIES = 256 };
 typedef struct texture_use {
     mien_word path; /* from the model's folder */
     const mien_mtl_entry *entry;
+    bool defined;
 } texture_use;
 
 typedef struct mtl_reader {
@@ -21,6 +22,7 @@ typedef struct mtl_reader {
     size_t entry_count;
     texture_use *textures; /* one for each entry */
     size_t library_count;
+    bool lacks_library;
     mien_error *error;
 } mtl_reader;
 
@@ -137,6 +139,9 @@ static bool read_statements(mtl_reader *reader, const char *path, mien_lines *li
             mien_word name = mien_lines_rest(lines);
             entry = bsearch(&name, reader->entries, reader->entry_count, sizeof *entry,
                             mien_compare_words);
+            if (entry) {
+                reader->textures[entry - reader->entries].defined = true;
+            }
         } else if (entry && mien_word_is(keyword, "map_kd")) {
             read_texture_options(lines, entry->surface);
             const char *image = join_path(reader, path, mien_lines_rest(lines));
@@ -192,6 +197,7 @@ static bool read_libraries(mtl_reader *reader, mien_word names) {
         found |= other.status == MIEN_OK;
     }
     if (!found) {
+        reader->lacks_library = true;
         mien_warn(reader->source->desc.host, "%s: materials stay grey, as %.*s %s",
                   reader->source->name, MIEN_WORD(names), problem.message);
     }
@@ -236,9 +242,20 @@ static bool read_textures(mtl_reader *reader) {
     return true;
 }
 
+static void warn_of_undefined(const mtl_reader *reader) {
+    for (size_t i = 0; !reader->lacks_library && i < reader->entry_count; i++) {
+        if (!reader->textures[i].defined) {
+            mien_warn(reader->source->desc.host,
+                      "%s: materials that no MTL file has, such as \"%.*s\", stay grey",
+                      reader->source->name, MIEN_WORD(reader->entries[i].name));
+            return;
+        }
+    }
+}
+
 bool mien_mtl_read(mien_source *source, mien_arena *scratch, mien_obj_list *libraries,
                    const mien_mtl_entry *entries, size_t entry_count, mien_error *error) {
-    mtl_reader reader = {source, scratch, entries, entry_count, NULL, 0, error};
+    mtl_reader reader = {source, scratch, entries, entry_count, NULL, 0, false, error};
     if (libraries->count == 0) {
         return true;
     }
@@ -247,7 +264,7 @@ bool mien_mtl_read(mien_source *source, mien_arena *scratch, mien_obj_list *libr
         return false;
     }
     for (size_t i = 0; i < entry_count; i++) {
-        reader.textures[i] = (texture_use){{"", 0}, &entries[i]};
+        reader.textures[i] = (texture_use){{"", 0}, &entries[i], false};
     }
     mien_word *names = libraries->items;
     qsort(names, libraries->count, sizeof *names, mien_compare_words);
@@ -257,5 +274,6 @@ bool mien_mtl_read(mien_source *source, mien_arena *scratch, mien_obj_list *libr
             return false;
         }
     }
+    warn_of_undefined(&reader);
     return read_textures(&reader);
 }

@@ -197,6 +197,10 @@ static bool read_sparse(mien_obj_targets *set, size_t index, mien_bytes text, co
     if (title && entries == 0) {
         return MIEN_FAIL(error, MIEN_ERROR_DATA, "line %zu: no line is \"index dx dy dz\"", title);
     }
+    if (text.size == 0) {
+        mien_warn(set->base->source->desc.host,
+                  "%s: the file is empty, so the target moves nothing", path);
+    }
     if (title) {
         mien_warn(set->base->source->desc.host,
                   "%s: line %zu: the text above the entries is ignored", path, title);
