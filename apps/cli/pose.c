@@ -182,7 +182,8 @@ const command pose_command = {
     .description = "Morphs and skins a model, and writes every part of its scene in world space, "
                    "with the vertices in their source order.\n"
                    "The pose starts from the model's defaults. Then come --clip, --take, --weights "
-                   "and --set, in that order. A file is written from exact deltas unless --tolerance is given.",
+                   "and --set, in that order. A file is written from exact deltas unless "
+                   "--tolerance is given.",
     .min_operands = 1,
     .max_operands = 1,
     .groups = {&output_options, &pose_options, &take_options, &model_options, &host_options},

@@ -1,6 +1,6 @@
 #include "mien/rig_file.h"
 
-#include "base/error.h"
+#include "base/object.h"
 #include "io/json.h"
 
 #include <float.h>
@@ -33,9 +33,10 @@ static bool read_stop(rig_file *file, const char *target, const json_t *value, m
                       mien_error *error) {
     double number = json_number_value(value);
     if (fabs(number) < FLT_MIN || fabs(number) > FLT_MAX) {
-        return MIEN_FAIL(error, MIEN_ERROR_DATA,
-                         "\"%s\" needs the value at which it is fully on: a number other than 0",
-                         target);
+        return MIEN_FAIL(
+            error, MIEN_ERROR_DATA,
+            "\"%s\" needs the value at which it is fully on: a number other than 0, without quotes",
+            target);
     }
     *stop = (mien_stop){mien_arena_string(&file->arena, target, error), (float)number};
     return stop->target != NULL;
@@ -169,8 +170,7 @@ static bool read_sections(rig_file *file, json_t *root, mien_error *error) {
 
 mien_rig *mien_rig_load_memory(const void *bytes, size_t size, const mien_host *host,
                                mien_error *error) {
-    if (!bytes) {
-        mien_error_set(error, MIEN_ERROR_ARGUMENT, "the rig file's bytes are NULL");
+    if (!mien_check_given(bytes, "rig file's text", error)) {
         return NULL;
     }
     rig_file file = {.arena = mien_arena_make(host)};
@@ -190,8 +190,7 @@ mien_rig *mien_rig_load_memory(const void *bytes, size_t size, const mien_host *
 }
 
 mien_rig *mien_rig_load(const char *path, const mien_host *host, mien_error *error) {
-    if (!path) {
-        mien_error_set(error, MIEN_ERROR_ARGUMENT, "the rig file's path is NULL");
+    if (!mien_check_given(path, "rig file's path", error)) {
         return NULL;
     }
     mien_arena scratch = mien_arena_make(host);
@@ -208,7 +207,6 @@ mien_rig *mien_rig_load(const char *path, const mien_host *host, mien_error *err
 
 void mien_rig_destroy(mien_rig *rig) {
     if (rig) {
-        mien_arena arena = ((rig_file *)rig)->arena;
-        mien_arena_free(&arena);
+        mien_object_destroy(&((rig_file *)rig)->arena);
     }
 }

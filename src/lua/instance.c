@@ -1,6 +1,8 @@
 /* mien.instance: a player and its pose. Overrides are here, and clips in playback.c. */
 #include "lua/binding.h"
 
+#include "base/object.h"
+
 static void destroy_actor(void *value) {
     mien_lua_actor *actor = value;
     if (actor->owns_player) {
@@ -15,19 +17,17 @@ static void destroy_actor(void *value) {
         mien_lua_release(layer->clip);
         mien_lua_release(layer->fading);
     }
-    mien_arena arena = actor->arena;
-    mien_arena_free(&arena);
+    mien_object_destroy(actor);
 }
 
 int mien_lua_push_actor(mien_lua_call *call, mien_lua_object *model, mien_player *player,
                         size_t layer_count) {
     mien_lua_object *object = mien_lua_new(call, &mien_lua_instance);
     object->needs[0] = mien_lua_retain(model);
-    mien_arena arena = mien_arena_make(call->host);
     mien_lua_fill(call, object,
-                  mien_arena_allocate(&arena, 1, sizeof(mien_lua_actor), &call->error));
+                  mien_object_create(sizeof(mien_lua_actor), call->host, &call->error));
     mien_lua_actor *actor = object->value;
-    *actor = (mien_lua_actor){arena, model->value, player, .owns_player = !player};
+    *actor = (mien_lua_actor){actor->arena, model->value, player, .owns_player = !player};
     actor->layers =
         mien_arena_allocate(&actor->arena, layer_count, sizeof *actor->layers, &call->error);
     mien_lua_check(call, actor->layers != NULL);

@@ -1,9 +1,8 @@
 /* mien.mesh, and its levels of detail. */
 #include "lua/binding.h"
 
+#include "base/object.h"
 #include "mien/detail.h"
-
-#include <string.h>
 
 static int create_mesh(mien_lua_call *call) {
     mien_mesh_desc desc;
@@ -13,21 +12,14 @@ static int create_mesh(mien_lua_call *call) {
     return mien_lua_push(call, object, mien_mesh_create(&desc, &call->error));
 }
 
-static void destroy_arena(void *value) {
-    mien_arena arena = *(mien_arena *)value;
-    mien_arena_free(&arena);
-}
-
 /* The mesh uses its bytes in place, so it needs an aligned copy that lasts. */
 static int open_mesh(mien_lua_call *call) {
-    static const mien_lua_type storage_type = {.destroy = destroy_arena};
+    static const mien_lua_type storage_type = {.destroy = mien_object_destroy};
     size_t size = 0;
     const char *bytes = mien_lua_bytes(call, 1, &size);
     mien_lua_object *storage = mien_lua_new(call, &storage_type);
-    mien_arena fresh = mien_arena_make(call->host);
-    mien_lua_fill(call, storage, mien_arena_allocate(&fresh, 1, sizeof fresh, &call->error));
-    mien_arena *arena = memcpy(storage->value, &fresh, sizeof fresh);
-    const void *copy = mien_arena_copy(arena, bytes, size, 1, &call->error);
+    mien_lua_fill(call, storage, mien_object_create(sizeof(mien_arena), call->host, &call->error));
+    const void *copy = mien_arena_copy(storage->value, bytes, size, 1, &call->error);
     mien_lua_check(call, copy != NULL);
     mien_lua_object *object = mien_lua_new(call, &mien_lua_mesh);
     object->needs[0] = mien_lua_retain(storage);

@@ -1,6 +1,6 @@
 /* A take on a model: as a clip, or as a report. */
 #include "base/checked.h"
-#include "base/error.h"
+#include "base/object.h"
 #include "io/take/match.h"
 #include "model/check.h"
 
@@ -92,7 +92,7 @@ static mien_clip *build_clip(const mien_take *take, const mien_take_column *colu
 }
 
 static bool check_given(const mien_take *take, const void *model, mien_error *error) {
-    return (take && model) || MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "the take or model is NULL");
+    return mien_check_given(take, "take", error) && mien_check_given(model, "model", error);
 }
 
 static mien_clip *bind_take(const mien_take *take, const mien_model_desc *desc, mien_error *error) {
@@ -146,7 +146,6 @@ mien_take_report *mien_take_report_create(const mien_take *take, const mien_mode
 
 void mien_take_report_destroy(mien_take_report *report) {
     if (report) {
-        mien_arena arena = ((owned_report *)report)->arena;
-        mien_arena_free(&arena);
+        mien_object_destroy(&((owned_report *)report)->arena);
     }
 }

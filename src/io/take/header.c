@@ -140,7 +140,8 @@ bool mien_find_header(mien_bytes text, const mien_host *host, mien_header *heade
         }
         keep_likelier(&search.best, search.previous);
     }
-    if (fault.status == MIEN_ERROR_MEMORY || (fault.status != MIEN_OK && search.best.names == 0)) {
+    /* At a wrong separator, the line that was refused passes for a single name. */
+    if (fault.status == MIEN_ERROR_MEMORY || (fault.status != MIEN_OK && search.best.names <= 1)) {
         return MIEN_FAIL(error, fault.status, "%s", fault.message);
     }
     *header = search.best.header;

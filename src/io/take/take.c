@@ -1,6 +1,6 @@
 #include "io/take/take.h"
 
-#include "base/error.h"
+#include "base/object.h"
 #include "io/take/header.h"
 
 #include <math.h>
@@ -54,12 +54,10 @@ static bool name_take(mien_take *take, const char *path, mien_error *error) {
 
 static mien_take *parse_take(mien_bytes text, const char *path, const mien_take_options *options,
                              mien_error *error) {
-    mien_arena arena = mien_arena_make(options->host);
-    mien_take *take = mien_arena_allocate(&arena, 1, sizeof *take, error);
+    mien_take *take = mien_object_create(sizeof *take, options->host, error);
     if (!take) {
         return NULL;
     }
-    take->arena = arena;
     if (!check_options(options, error) || !name_take(take, path, error) ||
         !mien_read_take(take, text, options->fps, error) ||
         !mien_adjust_take(take, options, error)) {
@@ -76,8 +74,7 @@ static const mien_take_options default_take_options = {0};
 
 mien_take *mien_take_load_memory(const void *bytes, size_t size, const mien_take_options *options,
                                  mien_error *error) {
-    if (!bytes) {
-        mien_error_set(error, MIEN_ERROR_ARGUMENT, "the take's bytes are NULL");
+    if (!mien_check_given(bytes, "take's text", error)) {
         return NULL;
     }
     options = options ? options : &default_take_options;
@@ -90,8 +87,7 @@ mien_take *mien_take_load_memory(const void *bytes, size_t size, const mien_take
 }
 
 mien_take *mien_take_load(const char *path, const mien_take_options *options, mien_error *error) {
-    if (!path) {
-        mien_error_set(error, MIEN_ERROR_ARGUMENT, "the take's path is NULL");
+    if (!mien_check_given(path, "take's path", error)) {
         return NULL;
     }
     options = options ? options : &default_take_options;
@@ -108,10 +104,7 @@ mien_take *mien_take_load(const char *path, const mien_take_options *options, mi
 }
 
 void mien_take_destroy(mien_take *take) {
-    if (take) {
-        mien_arena arena = take->arena;
-        mien_arena_free(&arena);
-    }
+    mien_object_destroy(take);
 }
 
 const mien_take_info *mien_take_describe(const mien_take *take) {

@@ -1,0 +1,308 @@
+#include "takes.h"
+
+#include "support/allocator.h"
+#include "support/test.h"
+
+#include <stdio.h>
+
+/* Each holds jawOpen at 0.25 and, half a second later, at 0.75. */
+static const struct {
+    const char *text;
+    double fps;
+    const char *warning;
+} forms[] = {
+    {"time,jawOpen\n0,0.25\n0.5,0.75\n", .fps = 0},
+    {"time,jawOpen\r\n7,.25\r\n7.5,7.5E-1", .fps = 0},
+    {"time,jawOpen\r0,0.25\r0.5,0.75\r", .fps = 0},
+    {"\xEF\xBB\xBFsep=;\r\nTime (s);jawOpen;\r\n0;0,25;\r\n;;\r\n0,5;0,75;\r\n", .fps = 0},
+    {"TIME\tjawOpen\n0\t25%\n0.5\t75 %\n", .fps = 0},
+    {"t|jawOpen\n0|0.25\n0.5|0.75\n", .fps = 0},
+    {"\"time\",\" jawOpen \"\n\"0\",\"0,25\"\n\"0,5\", \"0,75\"\n", .fps = 0},
+    {"Take 3, scene 2, a 5\" lens\nfps,30\n\n# notes\ntime,jawOpen\n0,0.25\n\n0.5,0.75\n",
+     .fps = 0},
+    {"\"A title\nof two lines\"\n,time,jawOpen\n,0,0.25\n,0.5,0.75\n", .fps = 0},
+    {",timeCode,jawOpen\n0,0.0,0.25\n1,0.5,0.75\n", .fps = 0},
+    {"frame,timestamp_ms,_neutral,jawOpen\n0,1000,0,0.25\n15,1500,0,0.75\n", .fps = 0},
+    {"frame_index,timestamp,jawOpen\n0,1716300000.123456,0.25\n1,1716300000.623456,0.75", .fps = 0},
+    {"#,time in microseconds,jawOpen\n1,0,0.25\n2,500000,0.75\n", .fps = 0},
+    {"jawOpen,timestamp_ns\n0.25,0\n0.75,5e8\n", .fps = 0},
+    {"Zeit,jawOpen\n23:59:59.75,0.25\n00:00:00.25,0.75\n", .fps = 0},
+    {"time,jawOpen\n0:59.75,0.25\n1:00.25,0.75\n", .fps = 0},
+    {"timestamp,jawOpen\n2024-05-01T10:00:00Z,0.25\n2024-05-01 10:00:00.5+00:00,0.75\n", .fps = 0},
+    {"Timecode,BlendShapeCount,jawOpen\n12:00:00:00.5,1,0.25\n12:00:00:30.5,1,0.75\n", .fps = 60},
+    {"jawOpen\n0.25\n0.75\n", .fps = 2},
+    {"Title\nframe,jawOpen\n10,0.25\n22,0.75\n", .fps = 24},
+    {"time,jawOpen\n0,0.25\n0.5,0.75\n", 30, "--fps is ignored"},
+    {"time,jawOpen,label,blank\n0,0.25,a\n0.5,0.75,b\n", 0, "ignored: label, blank"},
+    {"time,,jawOpen\n0,1,0.25\n0.5,x,0.75\n", 0, "ignored: (no name)"},
+    {"time,jawOpen\n0,0.25\ntime,jawOpen\n0.5,0.75\nThe end\n", 0, "the first on line 3"},
+};
+
+TEST(every_form_gives_the_same_take) {
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        test_host host;
+        test_host_init(&host);
+        mien_error error;
+        mien_take *take = test_take(
+            forms[i].text, (mien_take_options){.fps = forms[i].fps, .host = &host.host}, &error);
+        require(take, "%s: %s", forms[i].text, error.message);
+        const mien_take_info *info = mien_take_describe(take);
+        require(info->row_count == 2 && info->column_count == 1 && info->times[0] == 0 &&
+                    fabsf(info->times[1] - 0.5F) < 1e-6F && info->values[0] == 0.25F &&
+                    info->values[1] == 0.75F && strcmp(info->columns[0], "jawOpen") == 0,
+                "misread: %s", forms[i].text);
+        require(forms[i].warning ? strstr(host.warnings, forms[i].warning) != NULL
+                                 : !*host.warnings,
+                "%s warns: %s", forms[i].text, host.warnings);
+        mien_take_destroy(take);
+    }
+}
+
+TEST(faults_name_their_place_and_cause) {
+    static const char *const cases[][2] = {
+        {"", "no header"},
+        {"0,1\n1,2\n", "no header"},
+        {"time,jawOpen\n", "no rows under the header on line 1"},
+        {"time,frame\n0,1\n", "holds weights"},
+        {"time,jawOpen\n0,wide\n", "line 2, column \"jawOpen\": \"wide\""},
+        {"time,jawOpen\r\n0,0\r\n\r\n1,nan\r\n", "line 4, column \"jawOpen\": \"nan\""},
+        {"time,jawOpen\n0,1e39\n1,0\n", "line 2, column \"jawOpen\": \"1e39\""},
+        {"time;jawOpen\n0;0\n1;1.000,5\n", "\"1.000,5\" is not a finite number"},
+        {"time,jawOpen\n0,0\n1,0,5\n", "line 3 has 3 cells, but the header on line 1 has 2"},
+        {"time,jawOpen\n0,0\n1,\"0\n2,0\n", "line 3: a quote is left open"},
+        {"time,jawOpen\n0,0\n,1\n", "line 3, column \"time\": \"\" is not a time"},
+        {"jawOpen,time\n0,0\n1\n", "line 3, column \"time\""},
+        {"time,jawOpen\n0,0\n0:01,1\n", "like those above it"},
+        {"time,jawOpen\n0:99,0\n", "is not a time"},
+        {"time,jawOpen\n0.5:10,0\n", "is not a time"},
+        {"time,jawOpen\n0:10 pm,0\n", "is not a time"},
+        {"time,jawOpen\n0,0\n1,0\n0.5,0\n", "line 4: the time goes backward from line 3"},
+        {"time,jawOpen\n1,0\n1,1\n", "same time"},
+        {"time,jawOpen\n-3e38,0\n3e38,1\n", "too large"},
+        {"jawOpen\n0\n1\n", "no column gives the time"},
+        {"frame,jawOpen\n0,0\n1,1\n", "numbers the frames"},
+        {"timestamp,jawOpen\n0,0\n33,1\n", "unit is unclear"},
+        {"time_ms,jawOpen\n\"1,000\",0.5\n\"1,033\",1\n", "may group thousands"},
+        {"Timecode,jawOpen\n12:00:00:00,0\n12:00:00:01,1\n", "give --fps"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        mien_error error;
+        mien_take *take = test_take(cases[i][0], (mien_take_options){.name = "t.csv"}, &error);
+        require(!take, "accepted: %s", cases[i][0]);
+        assert_refused(take, error, MIEN_ERROR_DATA, cases[i][1]);
+        assert_memory_equal(error.message, "t.csv: ", 7);
+    }
+}
+
+TEST(wrong_calls_are_refused) {
+    mien_error error;
+    const char *text = forms[0].text;
+    assert_refused(mien_take_load_memory("t\0i\0", 4, NULL, &error), error, MIEN_ERROR_DATA,
+                   "UTF-16");
+    assert_refused(mien_take_load_memory(NULL, 0, NULL, &error), error, MIEN_ERROR_ARGUMENT,
+                   "NULL");
+    assert_refused(mien_take_load(NULL, NULL, &error), error, MIEN_ERROR_ARGUMENT, "NULL");
+    assert_refused(mien_take_load("gone.csv", NULL, &error), error, MIEN_ERROR_FILE, "gone.csv");
+    const mien_take_options wrong[] = {
+        {.fps = -1},
+        {.fps = NAN},
+        {.smoothing = -1},
+        {.smoothing = INFINITY},
+        {.gain = &(float){NAN}},
+        {.neutral = &(float){0.6F}},
+        {.neutral = &(float){-1}},
+    };
+    for (size_t i = 0; i < COUNT_OF(wrong); i++) {
+        assert_refused(test_take(text, wrong[i], &error), error, MIEN_ERROR_ARGUMENT, "take: ");
+    }
+    assert_refused(test_take("a\n1e30", (mien_take_options){.gain = &(float){1e30F}}, &error),
+                   error, MIEN_ERROR_ARGUMENT, "too large");
+    mien_take_destroy(NULL);
+}
+
+typedef struct rows {
+    char text[16384];
+    size_t length;
+} rows;
+
+static void add_text(rows *all, const char *text) {
+    assert_true(all->length + strlen(text) < sizeof all->text);
+    memcpy(all->text + all->length, text, strlen(text) + 1);
+    all->length += strlen(text);
+}
+
+static void add_timecode(rows *all, int frame, int base, char mark) {
+    char line[64];
+    int seconds = frame / base;
+    (void)snprintf(line, sizeof line, "%02d:%02d:%02d%c%02d,0\n", seconds / 3600 % 24,
+                   seconds / 60 % 60, seconds % 60, mark, frame % base);
+    add_text(all, line);
+}
+
+static void assert_timing(const char *text, double fps, double base, double seconds,
+                          const char *words) {
+    test_host host;
+    test_host_init(&host);
+    mien_error error;
+    mien_take *take = test_take(text, (mien_take_options){.fps = fps, .host = &host.host}, &error);
+    assert_ok(take, error);
+    const mien_take_info *info = mien_take_describe(take);
+    assert_near(info->frame_base, base, 0);
+    assert_near(info->times[info->row_count - 1], seconds, 1e-5);
+    require(strstr(info->timing, words) || strstr(host.warnings, words), "%s; %s", info->timing,
+            host.warnings);
+    mien_take_destroy(take);
+}
+
+TEST(the_frame_base_is_inferred_at_any_step_and_across_midnight) {
+    static const int bases[] = {24, 25, 30, 48, 50, 60, 120};
+    static const int steps[] = {1, 2, 3, 6};
+    for (size_t i = 0; i < COUNT_OF(bases) * COUNT_OF(steps); i++) {
+        int base = bases[i / COUNT_OF(steps)];
+        int step = steps[i % COUNT_OF(steps)];
+        rows all = {0};
+        add_text(&all, "Timecode,a\n");
+        for (int frame = 0; frame <= 240; frame += step) {
+            add_timecode(&all, 86399 * base + frame, base, ':');
+        }
+        assert_timing(all.text, 0, base, 240.0 / base, "inferred");
+    }
+}
+
+TEST(stamps_win_over_fps_unless_it_refines_them) {
+    const char *text = "Timecode,a\n0:00:00:00,0\n0:00:00:15,0\n0:00:01:00,0\n";
+    assert_timing(text, 0, 30, 1, "at 30 frames a second (inferred)");
+    assert_timing(text, 29.97, 30, 30 / 29.97, "at 29.97 frames a second (as given)");
+    assert_timing(text, 60, 30, 1, "--fps 60 is ignored");
+}
+
+TEST(odd_timecodes_are_timed_rightly) {
+    /* Uneven rows that reach the top frame. */
+    assert_timing("Timecode,a\n0:00:00:50,0\n0:00:00:59,0\n0:00:01:02,0\n", 0, 60, 0.2, "60");
+    assert_timing("Timecode,a\n0:00:00:00,0\n0:00:02:00,0\n", 0, 0, 2, "whole seconds");
+    /* Frames 00 and 01 of the minute do not exist. */
+    assert_timing("Timecode,a\n0:00:59;28,0\n0:00:59;29,0\n0:01:00;02,0\n", 0, 30, 2 * 1.001 / 30,
+                  "29.97");
+    assert_timing("Timecode,a\n0:00:00:10,0\n0:00:00:09.5,0\n0:00:00:25,0\n", 30, 30, 0.5,
+                  "slips back");
+    rows all = {0};
+    add_text(&all, "Timecode,a\n");
+    for (int frame = 0; frame <= 30; frame++) {
+        char line[16];
+        (void)snprintf(line, sizeof line, "%d,0\n", frame);
+        add_text(&all, line);
+    }
+    mien_error error;
+    assert_refused(test_take(all.text, (mien_take_options){0}, &error), error, MIEN_ERROR_DATA,
+                   "numbers the frames");
+    assert_timing(all.text, 60, 0, 0.5, "frame numbers at 60");
+}
+
+static void assert_values(const char *text, mien_take_options options, const float *wanted,
+                          size_t count) {
+    mien_error error;
+    mien_take *take = test_take(text, options, &error);
+    assert_ok(take, error);
+    const mien_take_info *info = mien_take_describe(take);
+    assert_int_equal(info->row_count * info->column_count, count);
+    for (size_t i = 0; i < count; i++) {
+        assert_near(info->values[i], wanted[i], 1e-6);
+    }
+    mien_take_destroy(take);
+}
+
+TEST(gaps_are_filled_in_time_with_a_warning) {
+    test_host host;
+    test_host_init(&host);
+    assert_values("time,a,b\n0,,1\n1,0,2\n2\n5,4,\n", (mien_take_options){.host = &host.host},
+                  (float[]){0, 1, 0, 2, 1, 2, 4, 2}, 8);
+    assert_non_null(strstr(host.warnings, "around them: a, b"));
+}
+
+TEST(the_neutral_frame_is_subtracted_before_the_gain) {
+    assert_values("time,a\n0,0.2\n1,0.6\n2,0.1\n",
+                  (mien_take_options){.neutral = &(float){0.5F}, .gain = &(float){2}},
+                  (float[]){-0.4F, 0.4F, -0.6F}, 3);
+}
+
+TEST(smoothing_averages_over_time_and_spares_blinks) {
+    /* The spike's area is 1, and that of each half 0.5. */
+    assert_values("time,jaw,EyeBlinkLeft,Eyes_Closed\n0,0,0,0\n1,0,0,0\n2,1,1,1\n3,0,0,0\n",
+                  (mien_take_options){.smoothing = 2},
+                  (float[]){0, 0, 0, 0.25F, 0, 0, 0.5F, 1, 1, 0.5F, 0, 0}, 12);
+    assert_values("jaw\n0.5", (mien_take_options){.smoothing = 2}, (float[]){0.5F}, 1);
+}
+
+TEST(mirroring_swaps_sides_as_they_are_spelled) {
+    static const char *const names[] = {"EyeBlinkRight", "brow_L",  "jawleft",
+                                        "RIGHT_EYE",     "R",       "upright",
+                                        "Eye_R_Look_L",  "HeadYaw", "HeadPitch"};
+    const char *text = "EyeBlinkLeft,brow_R,jawright,LEFT_EYE,R,upright,Eye_L_Look_R,HeadYaw,"
+                       "HeadPitch\n1,1,1,1,1,1,1,1,1";
+    mien_take_options options = {.mirror = true};
+    assert_values(text, options, (float[]){1, 1, 1, 1, 1, 1, 1, -1, 1}, COUNT_OF(names));
+    mien_take *take = test_take(text, options, NULL);
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        assert_string_equal(mien_take_describe(take)->columns[i], names[i]);
+    }
+    mien_take_destroy(take);
+}
+
+TEST(a_cut_file_is_an_error_or_a_shorter_take) {
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        for (size_t length = 0; length < strlen(forms[i].text); length++) {
+            char *cut = malloc(length + !length);
+            memcpy(cut, forms[i].text, length);
+            mien_error error = {0};
+            mien_take *take = mien_take_load_memory(
+                cut, length, &(mien_take_options){.fps = forms[i].fps}, &error);
+            assert_true(take ? mien_take_describe(take)->row_count <= 2
+                             : error.status == MIEN_ERROR_DATA);
+            mien_take_destroy(take);
+            free(cut);
+        }
+    }
+}
+
+static char *repeated(const char *start, const char *piece, size_t count, const char *then,
+                      size_t then_count) {
+    char *text = malloc(strlen(start) + count * strlen(piece) + then_count * strlen(then) + 1);
+    char *end = stpcpy(text, start);
+    for (size_t i = 0; i < count + then_count; i++) {
+        end = stpcpy(end, i < count ? piece : then);
+    }
+    return text;
+}
+
+static void assert_over_limit(char *text, mien_limits limits, const char *words) {
+    mien_error error;
+    mien_take_options options = {.fps = 1, .host = &(mien_host){.limits = limits}};
+    assert_refused(test_take(text, options, &error), error, MIEN_ERROR_LIMIT, words);
+    free(text);
+}
+
+TEST(limits_are_kept) {
+    mien_limits modest = {.memory = 64 << 20};
+    assert_over_limit(repeated("a", "\n0", 4, "", 0), (mien_limits){.keys = 3}, "keys");
+    assert_over_limit(repeated("a", ",b", 100, "", 0), (mien_limits){.targets = 3}, "columns");
+    assert_over_limit(repeated("a", ",b", 60000, "\n0", 60000), modest, "fill almost none");
+    assert_over_limit(repeated("a\n0\n\"", "1\n", 40000, "", 0), modest, "a quote left open");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_form_gives_the_same_take),
+        cmocka_unit_test(faults_name_their_place_and_cause),
+        cmocka_unit_test(wrong_calls_are_refused),
+        cmocka_unit_test(the_frame_base_is_inferred_at_any_step_and_across_midnight),
+        cmocka_unit_test(stamps_win_over_fps_unless_it_refines_them),
+        cmocka_unit_test(odd_timecodes_are_timed_rightly),
+        cmocka_unit_test(gaps_are_filled_in_time_with_a_warning),
+        cmocka_unit_test(the_neutral_frame_is_subtracted_before_the_gain),
+        cmocka_unit_test(smoothing_averages_over_time_and_spares_blinks),
+        cmocka_unit_test(mirroring_swaps_sides_as_they_are_spelled),
+        cmocka_unit_test(a_cut_file_is_an_error_or_a_shorter_take),
+        cmocka_unit_test(limits_are_kept),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
