@@ -1,0 +1,60 @@
+local mien = require "mien"
+local support = require "support"
+local near = support.near
+
+local stem = os.tmpname()
+local function path(extension)
+  return stem .. extension
+end
+
+local function positions(source)
+  return source:pack(0):instance():deform().positions
+end
+
+local source = mien.source(support.model())
+near(positions(mien.source(source:describe())), { 0, 0, 0, 1.5, 0, 0, 0, 1, 0 })
+assert(source:surface(1).alpha_mode == "opaque")
+
+source:scale(2)
+source:bake { { pattern = "out", weight = 1 } }
+near(positions(source), { 0, 0, 0, 6, 0, 0, 0, 2, 0 })
+source:remap(1, { 3, 2, 1 })
+near(positions(source), { 0, 2, 0, 6, 0, 0, 0, 0, 0 })
+near(source:merge_map(1, "positions"), { 1, 2, 3 })
+source:compute_normals(true)
+assert(source:describe().meshes[1].targets[1].normals)
+
+mien.save_bytes(path ".csv", "time,Lift\n0,0\n4,1\n")
+mien.save_bytes(path ".json", '{"names": {"lift": "up"}}')
+source:add_rig(mien.load_rig(path ".json"))
+source:add_clip(mien.load_take(path ".csv"):clip(source))
+mien.on_warning(function() end)
+for _, extension in ipairs { ".glb", ".mien" } do
+  source:save(path(extension))
+  local face = mien.load(path(extension)):instance()
+  face:play_anim(2, mien.PLAYBACK_ONCE_FORWARD)
+  face:update(1)
+  near(face:vertex(3).position, { 0, 0, 0.5 })
+end
+
+local reread = mien.load_source(path ".glb")
+local face = reread:pack():instance()
+face:set("up", 1)
+support.refused("not packed from the source", source.bake_pose, source, face)
+reread:bake_pose(face)
+near(positions(reread)[9], 2)
+support.refused("not packed from the source", reread.bake_pose, reread, face)
+
+local kept, dropped = mien.source(support.model()), mien.load_source_memory(mien.model(support.model()):bytes())
+kept:keep_targets { "o*" }
+dropped:drop_targets { "o*" }
+assert(kept:pack():channels()[1].name == "out" and #dropped:pack():channels() == 1)
+
+mien.save_bytes(path ".obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+mien.save_bytes(path ".target", "1 0 0 3\n")
+local set = mien.load_obj_set { base = path ".obj", targets = { path ".target" } }
+near(set:pack():mesh():vertex(2, { weights = { 1 } }).position, { 1, 0, 3 })
+
+for _, extension in ipairs { "", ".csv", ".json", ".glb", ".mien", ".obj", ".target" } do
+  assert(os.remove(path(extension)))
+end
