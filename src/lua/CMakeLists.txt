@@ -22,6 +22,9 @@ function(mien_add_lua_module flavour)
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lua/${flavour})
   if(APPLE)
     target_link_options(${target} PRIVATE LINKER:-undefined,dynamic_lookup)
+  elseif(UNIX)
+    # As a state closes, LuaJIT runs late finalizers after it has unloaded the modules.
+    target_link_options(${target} PRIVATE LINKER:-z,nodelete)
   endif()
 endfunction()
 

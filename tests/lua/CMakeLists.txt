@@ -24,7 +24,7 @@ function(mien_add_lua_tests flavour)
   add_test(NAME lua-${flavour}-memory
            COMMAND ${host} ${CMAKE_CURRENT_SOURCE_DIR}/memory.lua --fail-each-allocation)
   add_test(NAME lua-${flavour}-locale COMMAND ${host} ${CMAKE_CURRENT_SOURCE_DIR}/locale.lua)
-  set_tests_properties(lua-${flavour}-locale PROPERTIES FIXTURES_REQUIRED german
+  set_tests_properties(lua-${flavour}-locale PROPERTIES FIXTURES_REQUIRED comma
                        SKIP_REGULAR_EXPRESSION "skipped:")
   list(APPEND tests lua-${flavour}-memory lua-${flavour}-locale)
 
@@ -44,8 +44,8 @@ mien_add_lua_tests(5.1 lua5.1 lua51)
 mien_add_lua_tests(jit luajit)
 
 # Without the locale's sources, the tests that need it say so and are skipped.
-add_test(NAME lua-make-locale COMMAND sh -c "localedef -i de_DE -f ISO-8859-1 ./german || exit 77")
-set_tests_properties(lua-make-locale PROPERTIES FIXTURES_SETUP german SKIP_RETURN_CODE 77)
+add_test(NAME lua-make-locale COMMAND sh -c "localedef -i de_DE -f ISO-8859-1 ./comma || exit 77")
+set_tests_properties(lua-make-locale PROPERTIES FIXTURES_SETUP comma SKIP_RETURN_CODE 77)
 if(TARGET mien-cli)
   add_test(NAME lua-make-head COMMAND mien-cli convert builtin:head -o head.mien)
   set_tests_properties(lua-make-head PROPERTIES FIXTURES_SETUP head)

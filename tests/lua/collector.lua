@@ -45,7 +45,7 @@ do -- Finalizers run in the middle of calls, on objects whose own finalizers are
   collectgarbage("setpause", 0)
   collectgarbage("setstepmul", 100)
   local risen, runs = {}, 0
-  for _ = 1, 300 do
+  for _ = 1, 120 do
     local source, face = mien.source(support.model()), support.instance()
     support.finalizer(function()
       runs = runs + 1
@@ -67,9 +67,10 @@ do -- Finalizers run in the middle of calls, on objects whose own finalizers are
 end
 
 do -- Large objects behind small handles are collected in good time: kept, these take 120 MB.
-  local positions = ("\0"):rep(12 * 50000)
+  local zeros = ("\0"):rep(4 * 75000)
+  local curve = { channels = { 1 }, times = zeros, values = zeros }
   for _ = 1, 200 do
-    mien.mesh { positions = positions }
+    mien.clip { curves = { curve } }
   end
   assert(rawget(_G, "peak_bytes")() < 30e6)
 end

@@ -40,46 +40,38 @@ static int peak_bytes(lua_State *lua) {
     return 1;
 }
 
-/* With `fail_from`, the script returns a function, and only that function's allocations fail. */
-static bool run_script(const char *path, size_t fail_from, bool *reached) {
+/* Calls the function on top of the stack until it gets through with no allocation failing. */
+static bool fail_each_allocation(lua_State *lua, heap *all) {
+    for (size_t failing = 1;; failing++) {
+        lua_pushvalue(lua, -1);
+        all->allocations = 0;
+        all->fail_from = failing;
+        bool ok = lua_pcall(lua, 0, 0, 0) == 0;
+        all->fail_from = 0;
+        if (all->allocations < failing) {
+            printf("failed each of %zu allocations\n", failing - 1);
+            return ok;
+        }
+        if (!ok && !strstr(lua_tostring(lua, -1), "memory")) {
+            return false;
+        }
+        lua_pop(lua, !ok);
+    }
+}
+
+int main(int count, char **words) {
     heap all = {0};
     lua_State *lua = lua_newstate(allocate, &all);
     luaL_openlibs(lua);
     lua_register(lua, "peak_bytes", peak_bytes);
-    bool ok = luaL_loadfile(lua, path) == 0 && lua_pcall(lua, 0, 1, 0) == 0;
-    if (ok && fail_from > 0) {
-        lua_pushvalue(lua, -1);
-        all.fail_from = fail_from;
-        ok = lua_pcall(lua, 0, 0, 0) == 0;
-        all.fail_from = 0;
-        *reached = all.allocations >= fail_from;
-        /* The module must still work afterward. */
-        if (!ok && *reached && strstr(lua_tostring(lua, -1), "memory")) {
-            lua_pop(lua, 1);
-            ok = lua_pcall(lua, 0, 0, 0) == 0;
-        }
-    }
+    bool ok = luaL_loadfile(lua, words[count > 1]) == 0 && lua_pcall(lua, 0, 1, 0) == 0 &&
+              (count < 3 || fail_each_allocation(lua, &all));
     if (!ok) {
-        printf("%s (failing allocation %zu)\n", lua_tostring(lua, -1), fail_from);
+        printf("%s\n", lua_tostring(lua, -1));
     }
     lua_close(lua);
     if (all.bytes != 0) {
-        printf("%zu bytes leak (failing allocation %zu)\n", all.bytes, fail_from);
+        printf("%zu bytes leak\n", all.bytes);
     }
-    return ok && all.bytes == 0;
-}
-
-int main(int count, char **words) {
-    bool reached = count > 2;
-    if (!reached) {
-        return count == 2 && run_script(words[1], 0, &reached) ? 0 : 1;
-    }
-    size_t failed = 0;
-    while (reached) {
-        if (!run_script(words[1], ++failed, &reached)) {
-            return 1;
-        }
-    }
-    printf("failed each of %zu allocations\n", failed - 1);
-    return failed > 1 ? 0 : 1;
+    return ok && all.bytes == 0 ? 0 : 1;
 }

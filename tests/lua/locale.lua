@@ -2,7 +2,7 @@
 local mien = require "mien"
 local support = require "support"
 
-if not os.setlocale("german") then
+if not os.setlocale("comma") then
   print("skipped: there is no German locale; install the package `locales`")
   return
 end

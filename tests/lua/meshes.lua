@@ -51,9 +51,9 @@ near(select(2, skinned:influences()), { 0.75, 0.25 })
 -- Level of detail drops the move of 0.01 and keeps that of 2.
 near(mesh:pose({ weights = { 0.01, 1 }, detail = mesh:detail(), distance = 0.1 }).weights, { 0, 1 })
 local coarse = mien.mesh { positions = { 0, 0, 0 }, targets = { { name = "out", positions = { 1, 0, 0 } } } }
-near(support.instance():deform({ detail = coarse:detail(mesh) }).positions, { 0.25, 0, 0 })
-
 local model = mien.model(support.model())
+near(model:instance():deform({ detail = coarse:detail(model:mesh()) }).positions, { 0.25, 0, 0 })
+
 local described = model:describe()
 assert(described.nodes[2].parent == 1 and described.nodes[1].parent == nil)
 assert(described.clips[1].name == "rise" and described.mesh_count == 1 and #described.skins == 0)

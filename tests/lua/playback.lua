@@ -75,7 +75,7 @@ do -- A callback can start the next clip, or fail. Looking at the pose does not 
   local face, calls = support.instance(), 0
   local function again(self)
     calls = calls + 1
-    self:play_anim("rise", mien.PLAYBACK_ONCE_FORWARD, { offset = 1 }, calls < 3 and again or error)
+    self:play_anim("rise", mien.PLAYBACK_ONCE_FORWARD, { offset = 1 }, calls < 3 and again or function() error(self) end)
     self:get_blend_weights()
   end
   face:play_anim("rise", mien.PLAYBACK_ONCE_FORWARD, nil, again)

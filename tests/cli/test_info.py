@@ -1,0 +1,62 @@
+import json
+import unicodedata
+import unittest
+
+from program import EXAMPLES, Gltf, ProgramTest
+
+
+def columns(text):
+    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+
+
+class Info(ProgramTest):
+    def info(self, *arguments):
+        return json.loads(self.mien("info", *arguments, "--json").stdout)
+
+    def test_json(self):
+        names = ['a "b" \\\n', "まばたき"]
+        gltf = Gltf(names)
+        gltf.add_clip("rise", [0, 0], [1, 0])
+        info = self.info(self.save(gltf))
+        self.assertEqual((info["meshes"][0]["name"], info["meshes"][0]["targets"]), ("face", names))
+        self.assertEqual(info["clips"], [{"name": "rise", "duration": 2}])
+        details = info["meshes"][0]["target_details"][1]
+        self.assertEqual((details["moved"], details["moves"]), (1, ["positions"]))
+        self.assertAlmostEqual(details["largest_move"], 1, places=4)
+        self.assertTrue(0 < info["position_delta_bytes"] <= info["delta_bytes"] < info["bytes"])
+
+    def test_shared_meshes_count_once(self):
+        gltf = Gltf()
+        alone = self.info(self.save(gltf))
+        gltf.json["meshes"][0]["primitives"] *= 2
+        gltf.json["meshes"] *= 2
+        gltf.json["nodes"] = [{"mesh": 0}, {"mesh": 0}, {"mesh": 1}]
+        shared = self.info(self.save(gltf))
+        self.assertEqual(shared["delta_bytes"], alone["delta_bytes"])
+        self.assertEqual([mesh["target_details"][0]["moved"] for mesh in shared["meshes"]], [1, 1])
+
+    def test_the_table_lines_up_in_any_locale_and_is_safe_in_a_terminal(self):
+        model = self.save(Gltf(["jaw", "まばたき左", "e\u0301\x1b[2J"]))
+        text = self.mien("info", model, env={"LC_ALL": "C"}).stdout
+        rows = [line for line in text.splitlines() if line.endswith("  positions")]
+        self.assertEqual(len(rows), 3)
+        self.assertEqual(len({columns(row) for row in rows}), 1, text)
+        self.assertNotIn("\x1b", text)
+
+    def test_tolerance_trades_bytes_for_error(self):
+        exact, coarse = (self.info("builtin:cube", "--tolerance", x) for x in ("0", "0.01"))
+        self.assertLess(coarse["delta_bytes"], exact["delta_bytes"] / 2)
+        self.assertEqual(exact["meshes"][0]["target_details"][0]["error"], 0)
+
+    def test_the_rig_is_listed(self):
+        rig = ["builtin:head", "--rig", EXAMPLES / "rig-file/head.json"]
+        self.assertEqual(self.info(*rig)["rig_channels"], ["kiss"])
+        self.assertIn("aa -> jawOpen", self.mien("info", *rig).stdout)
+
+    def test_bad_input_exits_1(self):
+        self.mien("info", "gone.glb", status=1, says="gone.glb")
+        self.mien("info", "builtin:teapot", status=1, says="head")
+
+
+if __name__ == "__main__":
+    unittest.main()

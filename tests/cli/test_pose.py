@@ -1,0 +1,156 @@
+import json
+import os
+import resource
+import signal
+import unittest
+from pathlib import Path
+
+from program import EXAMPLES, Gltf, ProgramTest
+
+CORPUS = Path(os.environ["MIEN_SHARED_DIR"]) / "corpus"
+
+
+class Pose(ProgramTest):
+    def test_each_option_goes_over_those_before_it(self):
+        gltf = Gltf(["a", "b", "c"])
+        gltf.json["meshes"][0]["weights"] = [0.1, 0.2, 0.3]
+        gltf.add_clip("1", [0, 0, 0], [1, 1, 1])
+        gltf.add_clip("down", [0, 0, 0], [-1, -1, -1])
+        model = self.save(gltf)
+        (self.folder / "take.csv").write_text("time,B\n10,0\n12,4\n")
+        self.assert_lifts([0.1, 0.2, 0.3], model)
+        self.assert_lifts([0.5, 0.5, 0.5], model, "--clip", "1", "--time", "1")
+        self.assert_lifts([1, 1, 1], model, "--clip", "0", "--time", "9")
+        self.assert_lifts([0.1, 2, 0.3], model, "--take", "take.csv", "--time", "1")
+        self.assert_lifts([-0.5, 2, 7], model, "--set", "c=7", "--take", "take.csv", "--clip", "down", "--time", "1")
+        self.assert_lifts([3, 5, 0], model, "--set", "b=5", "--weights", "3,4", "--clip", "down", "--time", "1")
+        self.mien("pose", model, "--json", "--clip", "2", status=1, says="the model has 2")
+        self.mien("pose", model, "--json", "--clip", "dwon", status=1, says='"down"')
+
+    def test_take_options(self):
+        take = [self.save(Gltf(["a_L", "a_R"])), "--take", "take.csv", "--time", "1"]
+        (self.folder / "take.csv").write_text("aLeft,tail\n0.2,0\n0.6,0\n0.2,0\n")
+        self.mien("pose", *take, "--json", status=1, says="--fps")
+        take += ["--fps", "1"]
+        self.assert_lifts([0.6, 0, 0], *take, says="tail")
+        self.assert_lifts([0, 0.8, 0], *take, "--mirror", "--neutral", "0", "--gain", "2")
+        self.assert_lifts([0.4, 0, 0], *take, "--smooth", "2")
+        self.assertEqual(self.mien("pose", *take, "--json", "-q").stderr, "")
+
+    def assert_same_pose(self, model, first, second, tolerance=1e-6, **options):
+        got, wanted = self.parts(model, *first, **options), self.parts(model, *second)
+        self.assert_near(got[0]["positions"], wanted[0]["positions"], tolerance)
+
+    def test_the_documented_take(self):
+        self.assert_same_pose(
+            "builtin:head",
+            ["--take", EXAMPLES / "takes/greeting.csv", "--time", "0.5"],
+            ["--set=jawOpen=0.8", "--set=mouthSmileLeft=0.5", "--set=mouthSmileRight=0.5"],
+            says="timecode at 60 frames a second (inferred)",
+        )
+
+    def test_the_documented_rig(self):
+        weights = "jawOpen=0.5 mouthSmileLeft=0.8 mouthSmileRight=0.8 mouthFunnel=0.5 mouthPucker=0.5"
+        self.assert_same_pose(
+            "builtin:head",
+            ["--rig", EXAMPLES / "rig-file/head.json", "--set=smile=0.8", "--set=aa=0.5", "--set=kiss=0.75"],
+            [f"--set={each}" for each in f"{weights} eyeSquintLeft=0.4 cheekPuff=0.8".split()],
+        )
+
+    def test_a_rig_on_a_file(self):
+        model = self.save(Gltf())
+        (self.folder / "rig.json").write_text('{"names": {"both": ["up", "out"]}}')
+        self.assert_lifts([2, 2, 0], model, "--rig", "rig.json", "--set", "both=2")
+        (self.folder / "rig.json").write_text('{"names": {"both": "upp"}}')
+        for output in ("out.obj", "out.glb"):
+            self.mien("pose", model, "--rig", "rig.json", "-o", output, status=1, says="rig.json")
+
+    @unittest.skipUnless(CORPUS.exists(), "there is no corpus")
+    def test_the_real_take_gives_the_clip_that_was_made_from_it(self):
+        for time in ("30", "101.013"):
+            take = ["--take", CORPUS / "capture/live-link-face.csv", "--time", time]
+            self.assert_same_pose(CORPUS / "face/face.glb", take, ["--clip", "take", "--time", time])
+
+    def test_printed_bounds_hold_printed_positions(self):
+        for part in self.parts("builtin:head", "--clip", "0", "--time", "3.3", "--set", "jawOpen=-2.7"):
+            for axis in range(3):
+                values = part["positions"][axis::3]
+                self.assertTrue(part["bounds"][axis] <= min(values) and max(values) <= part["bounds"][axis + 3])
+
+    def test_a_pose_past_the_range_of_floats_is_refused(self):
+        gltf = Gltf()
+        gltf.json["nodes"][0]["scale"] = [1e30] * 3
+        self.mien("pose", self.save(gltf), "--set", "up=1e30", "--json", status=1)
+
+    def test_a_pose_past_the_memory_limit_is_refused(self):
+        gltf = Gltf([])
+        gltf.primitive["attributes"]["POSITION"] = gltf.add([0] * 9000, "VEC3")
+        gltf.json["nodes"] *= 500
+        self.mien("pose", self.save(gltf), "--json", "--max-memory", "8", status=1, says="--max-memory")
+
+    def test_recomputed_normals(self):
+        gltf = Gltf()
+        gltf.primitive["attributes"]["NORMAL"] = gltf.add([0, 0, 1] * 3, "VEC3")
+        gltf.json["nodes"] *= 2
+        for part in self.parts(self.save(gltf), "--set", "up=1", "--recompute-normals"):
+            self.assert_near(part["normals"], [3**-0.5] * 9)
+
+
+class Files(ProgramTest):
+    def obj(self, gltf, *arguments):
+        self.mien("pose", self.save(gltf), *arguments, "-o", "OUT.OBJ")
+        return (self.folder / "OUT.OBJ").read_text(encoding="utf-8").splitlines()[1:]
+
+    def test_obj_has_every_attribute_and_kind_of_primitive(self):
+        gltf = Gltf()
+        gltf.primitive["attributes"]["NORMAL"] = gltf.add([0, 0, 1] * 3, "VEC3")
+        gltf.primitive["attributes"]["TEXCOORD_0"] = gltf.add([0, 0, 1, 0.25, 0, 1], "VEC2")
+        lines = {**gltf.primitive, "mode": 1, "indices": gltf.add([0, 2], "SCALAR", "H")}
+        gltf.json["meshes"][0]["primitives"] += [lines, {**gltf.primitive, "mode": 0}]
+        gltf.json["nodes"][0]["name"] = "a #\nv 1\\"
+        wanted = """o a__?v_1_, v 0 0 0.5, v 1 0 0, v 0 1 0, vt 0 1, vt 1 0.75, vt 0 0, vn 0 0 1, vn 0 0 1, vn 0 0 1,
+            g a__?v_1_.0, f 1/1/1 2/2/2 3/3/3, g a__?v_1_.1, l 1/1 3/3, g a__?v_1_.2, p 1, p 2, p 3"""
+        self.assertEqual(self.obj(gltf, "--set", "up=0.5"), [line.strip() for line in wanted.split(",")])
+
+    def test_obj_numbers_each_kind_of_line_apart(self):
+        gltf = Gltf([])
+        attributes = {**gltf.primitive["attributes"], "NORMAL": gltf.add([0, 0, 1] * 3, "VEC3")}
+        gltf.json["meshes"][0]["primitives"].append({"attributes": attributes, "material": 0})
+        gltf.json["materials"] = [{"name": "skin"}]
+        elements = [line for line in self.obj(gltf) if line[0] in "fu"]
+        self.assertEqual(elements, ["usemtl default", "f 1 2 3", "usemtl skin", "f 4//1 5//2 6//3"])
+
+    def test_mirroring_flips_the_winding(self):
+        gltf = Gltf()
+        gltf.json["nodes"] = [{"mesh": 0, "scale": scale} for scale in ([-1, 1, 1], [-1, -1, 1])]
+        self.assertEqual([line for line in self.obj(gltf) if line[0] == "f"], ["f 1 3 2", "f 4 5 6"])
+        gltf.primitive["attributes"]["JOINTS_0"] = gltf.add([0] * 12, "VEC4", "H")
+        gltf.primitive["attributes"]["WEIGHTS_0"] = gltf.add([1, 0, 0, 0] * 3, "VEC4")
+        gltf.json["skins"] = [{"joints": [1]}]
+        gltf.json["nodes"] = [{"mesh": 0, "skin": 0}, {"scale": [1, 1, -2]}]
+        self.assertIn("f 1 3 2", self.obj(gltf))
+
+    def test_files_hold_the_exact_pose(self):
+        pose = ["builtin:cube", "--set", "sphere=0.5"]
+        exact = self.parts(*pose, "--tolerance", "0")[0]["positions"]
+        for name in ("out.obj", "out.glb"):
+            self.mien("pose", *pose, "-o", name)
+            self.assertEqual(self.parts(name)[0]["positions"], exact)
+        self.assertEqual(json.loads(self.mien("info", "out.glb", "--json").stdout)["meshes"][0]["targets"], [])
+
+    def test_a_failed_write_keeps_the_old_file(self):
+        def limit_file_size():
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (65536, 65536))
+
+        (self.folder / "out.obj").write_text("old")
+        self.mien("pose", "builtin:cube", "-o", "out.obj", preexec_fn=limit_file_size, status=1, says="out.obj")
+        self.assertEqual([(file.name, file.read_text()) for file in self.folder.iterdir()], [("out.obj", "old")])
+
+    def test_the_model_is_not_written_over(self):
+        self.mien("pose", "builtin:cube", "-o", "cube.glb")
+        self.mien("pose", "cube.glb", "-o", "./cube.glb", status=2, says="the model itself")
+
+
+if __name__ == "__main__":
+    unittest.main()
