@@ -10,7 +10,7 @@
 #include <string.h>
 
 typedef struct heap {
-    size_t bytes, peak;
+    size_t blocks, bytes, peak;
     size_t allocations;
     size_t fail_from; /* which allocation fails, from 1; 0 for none */
 } heap;
@@ -19,6 +19,7 @@ static void *allocate(void *user, void *memory, size_t old_size, size_t size) {
     heap *all = user;
     old_size = memory ? old_size : 0;
     if (size == 0) {
+        all->blocks -= memory != NULL;
         all->bytes -= old_size;
         free(memory);
         return NULL;
@@ -27,6 +28,7 @@ static void *allocate(void *user, void *memory, size_t old_size, size_t size) {
     if (size > old_size && all->fail_from > 0 && ++all->allocations - all->fail_from < 2) {
         return NULL;
     }
+    all->blocks += !memory;
     memory = realloc(memory, size);
     all->bytes += memory ? size - old_size : 0;
     all->peak = all->bytes > all->peak ? all->bytes : all->peak;
@@ -50,7 +52,7 @@ static bool fail_each_allocation(lua_State *lua, heap *all) {
         all->fail_from = 0;
         if (all->allocations < failing) {
             printf("failed each of %zu allocations\n", failing - 1);
-            return ok;
+            return ok && failing > 1;
         }
         if (!ok && !strstr(lua_tostring(lua, -1), "memory")) {
             return false;
@@ -70,8 +72,8 @@ int main(int count, char **words) {
         printf("%s\n", lua_tostring(lua, -1));
     }
     lua_close(lua);
-    if (all.bytes != 0) {
-        printf("%zu bytes leak\n", all.bytes);
+    if (all.blocks != 0) {
+        printf("%zu blocks leak\n", all.blocks);
     }
-    return ok && all.bytes == 0 ? 0 : 1;
+    return ok && all.blocks == 0 ? 0 : 1;
 }
