@@ -56,10 +56,10 @@ static inline float mien_row_scale(float weight, float step) {
 
 /* Active targets that have a run in one tile of one field. */
 typedef struct mien_slots {
+    const unsigned char *rows[MIEN_SLOT_COUNT]; /* each one's next */
     /* The runs' masks, transposed: for each block and form, a bit for each slot with such a row.
      * Only `width` bits are needed, so blocks `width` apart share a word. */
     MIEN_CACHE_ALIGNED uint64_t masks[MIEN_TILE][MIEN_ROW_FORM_COUNT];
-    const unsigned char *rows[MIEN_SLOT_COUNT]; /* each one's next */
     float scales[MIEN_SLOT_COUNT];
     float word_scales[2][MIEN_SLOT_COUNT]; /* for fields of 10 and 11 bits at the top of a word */
     uint32_t targets[MIEN_SLOT_COUNT];

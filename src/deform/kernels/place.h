@@ -55,16 +55,22 @@ static SIMD_TARGET void simd_prepare_rigid(simd_rigid *rigid, const float *matri
     }
 }
 
-SIMD_INLINE void simd_blend_joints(const mien_plan *plan, size_t row, size_t end, size_t lane,
+/* There are at least two rows. */
+SIMD_INLINE void simd_blend_joints(const mien_plan *plan, size_t first, size_t end, size_t lane,
                                    simd_triple columns[4]) {
-    const mien_mesh *mesh = plan->mesh;
+    const uint16_t *joints = plan->mesh->skin_joints;
+    const float *weights = plan->mesh->skin_weights + lane;
+    const float *matrices = plan->joints;
     MIEN_UNROLL
     for (size_t i = 0; i < 4; i++) {
-        columns[i] = simd_zero_triple();
+        columns[i] =
+            simd_scale_triple(simd_splat_triple(matrices + (size_t)joints[first] * 16 + 4 * i),
+                              simd_load(weights + first * MIEN_BLOCK));
     }
+    size_t row = first + 1;
     do {
-        const float *joint = plan->joints + (size_t)mesh->skin_joints[row] * 16;
-        simd_float weight = simd_load(mesh->skin_weights + row * MIEN_BLOCK + lane);
+        const float *joint = matrices + (size_t)joints[row] * 16;
+        simd_float weight = simd_load(weights + row * MIEN_BLOCK);
         MIEN_UNROLL
         for (size_t i = 0; i < 4; i++) {
             columns[i] = simd_add_scaled(columns[i], simd_splat_triple(joint + 4 * i), weight);
@@ -132,6 +138,7 @@ SIMD_INLINE void simd_place_blocks(const mien_plan *plan, simd_stage *stage, sim
             size_t first = starts[0];
             size_t end = starts[1];
             if (end - first > 1) {
+                MIEN_UNROLL
                 for (size_t lane = 0; lane < MIEN_BLOCK; lane += SIMD_LANES) {
                     simd_triple columns[4];
                     simd_blend_joints(plan, first, end, lane, columns);
