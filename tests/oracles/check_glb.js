@@ -1,7 +1,7 @@
 // Usage: node check_glb.js MIEN MODEL_OR_FOLDER...
 //
-// Converts each model to GLB, plain and compressed. The Khronos validator must find no kind of error
-// that the source lacks, and three.js must pose the copy as mien poses the source.
+// Writes each model as GLB: plain, compressed and posed. The Khronos validator must find no kind of
+// error that the source lacks, and three.js must pose the copy as mien poses the source.
 import { execFileSync } from "node:child_process";
 import console from "node:console";
 import fs from "node:fs";
@@ -16,6 +16,7 @@ import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 
 const SHARE_OF_SIZE = 1e-3;
 const MOST_CLIPS = 3;
+const GLTF = /\.(gltf|glb|vrm)$/i;
 const [program, ...places] = process.argv.slice(2);
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "mien-oracle-"));
 
@@ -29,7 +30,7 @@ function findModels(place) {
   }
   return fs
     .readdirSync(place, { recursive: true })
-    .filter((name) => /\.(gltf|glb|vrm)$/i.test(name))
+    .filter((name) => GLTF.test(name))
     .sort()
     .map((name) => path.join(place, name));
 }
@@ -109,11 +110,14 @@ function posesOf(model) {
     const time = duration * 0.37;
     poses.push({ clip, time, words: ["--clip", `${clip}`, "--time", `${time}`] });
   });
-  return poses.map((pose) => ({ ...pose, ...JSON.parse(mien("pose", model, ...pose.words, "--json")) }));
+  return poses.map((pose) => ({
+    ...pose,
+    parts: JSON.parse(mien("pose", model, ...pose.words, "--json")).parts,
+  }));
 }
 
 async function check(model) {
-  const inherited = fs.existsSync(model) ? await validatorErrors(model) : [];
+  const inherited = GLTF.test(model) ? await validatorErrors(model) : [];
   const poses = posesOf(model);
   const copy = path.join(scratch, "copy.glb");
   const commands = [

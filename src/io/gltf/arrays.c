@@ -1,8 +1,6 @@
 /* Turning accessors into the arrays of a source. */
 #include "io/gltf/accessor.h"
 
-#include "base/checked.h"
-
 #include <string.h>
 
 #define LOAD(type)                                                                                 \
@@ -188,17 +186,26 @@ const uint32_t *mien_gltf_read_integers(mien_gltf_document *document, mien_gltf_
 static inline size_t find_nonzero_of_size(const mien_gltf_accessor *accessor, size_t size,
                                           uint32_t *found) {
     size_t count = 0;
-    const unsigned char *element = accessor->data;
+    /* Exporters write many a -0. */
+    uint32_t mask = accessor->format.component == MIEN_GLTF_FLOAT ? INT32_MAX : UINT32_MAX;
+    const unsigned char *data = accessor->data;
     for (size_t i = 0, end = accessor->count, stride = accessor->stride; i < end; i++) {
-        uint64_t words[2] = {0, 0};
-        memcpy(words, element + i * stride, size);
+        uint32_t bits = 0;
+        for (size_t at = 0; at + sizeof bits <= size; at += sizeof bits) {
+            uint32_t word;
+            memcpy(&word, data + i * stride + at, sizeof word);
+            bits |= word;
+        }
+        for (size_t at = size - size % sizeof bits; at < size; at++) {
+            bits |= data[i * stride + at];
+        }
         found[count] = (uint32_t)i;
-        count += (words[0] | words[1]) != 0;
+        count += (bits & mask) != 0;
     }
     return count;
 }
 
-/* With a constant size, the copy becomes a load or two. */
+/* With a constant size, the loops over an element become a few loads. */
 static size_t find_nonzero(const mien_gltf_accessor *accessor, uint32_t *found) {
     switch (accessor->format.size) {
     case 3:
@@ -208,11 +215,11 @@ static size_t find_nonzero(const mien_gltf_accessor *accessor, uint32_t *found) 
     case 12:
         return find_nonzero_of_size(accessor, 12, found);
     default:
-        return find_nonzero_of_size(accessor, mien_size_min(accessor->format.size, 16), found);
+        return find_nonzero_of_size(accessor, accessor->format.size, found);
     }
 }
 
-/* A list if that is smaller. */
+/* A list if that is smaller, so that memory and the charge for it follow what really moves. */
 static bool convert_dense_deltas(mien_gltf_document *document, const mien_gltf_accessor *accessor,
                                  size_t width, mien_deltas *deltas) {
     uint32_t *moved =
@@ -259,10 +266,6 @@ bool mien_gltf_read_deltas(mien_gltf_document *document, mien_gltf_accessor acce
             deltas->data = to_floats(document, &accessor, NULL, deltas->count, width, 0);
             return deltas->data != NULL;
         }
-    }
-    if (accessor.sparse_count == 0 && is_packed(&accessor, MIEN_GLTF_FLOAT, width)) {
-        *deltas = (mien_deltas){.data = accessor.data, .count = accessor.count};
-        return true;
     }
     void *made;
     if (!mien_gltf_make_dense(document, &accessor, &made) ||

@@ -215,9 +215,7 @@ static bool read_deltas(mesh_job *job, uint32_t index, mien_attribute attribute,
     }
     arrays->delta_width = width;
     mien_target_set_deltas(target, attribute, arrays->deltas);
-    /* Exporters reuse one array of zeros for many targets, so a number costs about what it packs
-     * to rather than its size here. */
-    return mien_gltf_charge(job->document, arrays->deltas.count, width);
+    return mien_gltf_charge(job->document, arrays->deltas.count, width * sizeof(float));
 }
 
 static bool read_targets(mesh_job *job, const mien_group *group, mien_mesh_desc *mesh) {
