@@ -3,7 +3,7 @@
 #
 # Runs a Windows program under Debian 13's Wine, on a display of its own, and exits with its status.
 # Debian 12's Wine miscompiles loops in HLSL. The first run makes a root for it in the cache folder
-# (1.6 GB); with no program, that is all it does. The program sees the project, ../shared, its own
+# (2.1 GB); with no program, that is all it does. The program sees the project, ../shared, its own
 # folder and the current one at their usual paths. debootstrap and chroot need root.
 set -eu
 
