@@ -1,4 +1,4 @@
-# How every target in the project is compiled.
+# How every target in the project is compiled. None of it reaches a parent project.
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
@@ -20,10 +20,18 @@ endif()
 
 if(MSVC)
   add_compile_options(/W3 /utf-8)
-else()
+elseif(PROJECT_IS_TOP_LEVEL OR MIEN_WERROR)
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wcast-qual -Wvla -Wformat=2
                       "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
                       $<$<BOOL:${MIEN_WERROR}>:-Werror>)
+endif()
+
+if(MIEN_OPTIMIZE AND MSVC)
+  # Its run-time checks rule out optimisation.
+  string(REGEX REPLACE "/(RTC1|Od|Ob0)" "" CMAKE_C_FLAGS_DEBUG "${CMAKE_C_FLAGS_DEBUG}")
+  add_compile_options($<$<COMPILE_LANGUAGE:C>:/O2>)
+elseif(MIEN_OPTIMIZE)
+  add_compile_options(-O3)
 endif()
 
 if(MIEN_SANITIZE)
@@ -31,17 +39,6 @@ if(MIEN_SANITIZE)
   add_link_options(-fsanitize=${MIEN_SANITIZE})
   add_compile_definitions(MIEN_SEPARATE_ALLOCATIONS)
 endif()
-
-# mien_add_library(NAME SOURCES ... [USES other mien libraries] [LINKS outside libraries])
-# makes the static library NAME, also known as mien::NAME.
-function(mien_add_library name)
-  cmake_parse_arguments(arg "" "" "SOURCES;USES;LINKS" ${ARGN})
-  add_library(${name} STATIC ${arg_SOURCES})
-  add_library(mien::${name} ALIAS ${name})
-  target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-                             PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  target_link_libraries(${name} PUBLIC ${arg_USES} PRIVATE ${arg_LINKS})
-endfunction()
 
 # Adds each subfolder that has a CMakeLists.txt. Each returns early if its option is off.
 function(mien_add_subfolders)

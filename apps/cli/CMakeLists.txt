@@ -2,8 +2,6 @@ if(NOT MIEN_IO OR NOT MIEN_CLI)
   return()
 endif()
 
-include(GNUInstallDirs)
-
 # Apart from main, so that the man page and the completions are made from the same tables.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
@@ -14,11 +12,9 @@ target_compile_definitions(mien-commands PRIVATE
                            MIEN_HAS_VULKAN=$<TARGET_EXISTS:mien-vulkan-backend>)
 
 # The run path is where dlopen finds mien-graphics.so.
-file(RELATIVE_PATH modules ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/mien)
 add_executable(mien-cli main.c)
 target_link_libraries(mien-cli PRIVATE mien-commands)
-set_target_properties(mien-cli PROPERTIES OUTPUT_NAME mien BUILD_RPATH $ORIGIN
-                      INSTALL_RPATH $ORIGIN/${modules})
+set_target_properties(mien-cli PROPERTIES OUTPUT_NAME mien BUILD_RPATH $ORIGIN)
 if(MIEN_SANITIZE)
   # A sanitizer calls dlopen from its own library, which sees only the older kind of run path.
   target_link_options(mien-cli PRIVATE LINKER:--disable-new-dtags)

@@ -9,6 +9,7 @@
 #include "mien/instance.h"
 #include "mien/mesh.h"
 #include "mien/model.h"
+#include "mien/normals.h"
 #include "mien/player.h"
 #include "mien/rig.h"
 

@@ -20,6 +20,7 @@ function(mien_add_lua_module flavour)
   target_link_libraries(${target} PRIVATE mien-io)
   set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME mien
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lua/${flavour})
+  mien_export_only(${target} luaopen_mien)
   if(APPLE)
     target_link_options(${target} PRIVATE LINKER:-undefined,dynamic_lookup)
   elseif(UNIX)
@@ -34,5 +35,7 @@ mien_add_lua_module(jit luajit)
 
 # For programs that embed Lua 5.4.
 if(TARGET PkgConfig::MIEN_LUA_5.4)
-  mien_add_library(mien-lua SOURCES ${sources} USES mien-io PkgConfig::MIEN_LUA_5.4)
+  mien_add_library(mien-lua STATIC_ONLY SOURCES ${sources} USES mien-io HEADERS lua.h
+                   DESCRIPTION "The mien module, for a program that embeds Lua 5.4")
+  target_link_libraries(mien-lua PUBLIC $<BUILD_INTERFACE:PkgConfig::MIEN_LUA_5.4>)
 endif()

@@ -27,6 +27,11 @@ function(mien_add_raster_library name language)
   file(GENERATE OUTPUT shader.inc CONTENT "${bytes}0\n")
 
   file(GLOB sources CONFIGURE_DEPENDS *.c ${shared}/*.c)
-  mien_add_library(${name} SOURCES ${sources} USES mien)
+  string(REGEX REPLACE "mien-(.*)" "\\1.h" header ${name})
+  mien_add_library(${name} SOURCES ${sources} USES mien HEADERS ${header} layers.h
+                   DESCRIPTION "Blend shapes in an engine's own vertex shader")
+  if(MIEN_INSTALL)
+    install(FILES ${PROJECT_BINARY_DIR}/mien.${language} DESTINATION ${CMAKE_INSTALL_DATADIR}/mien)
+  endif()
   target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()

@@ -22,7 +22,8 @@ function(mien_embed_spirv target name source)
 endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-mien_add_library(mien-vulkan SOURCES ${sources} USES mien)
+mien_add_library(mien-vulkan SOURCES ${sources} USES mien HEADERS vulkan.h
+                 DESCRIPTION "Blend shapes in Vulkan compute")
 target_include_directories(mien-vulkan SYSTEM PUBLIC $<BUILD_INTERFACE:${MIEN_VULKAN_INCLUDE_DIR}>)
 mien_embed_spirv(mien-vulkan mien_vulkan_pooled_spirv shaders/deform.comp)
 mien_embed_spirv(mien-vulkan mien_vulkan_bindless_spirv shaders/deform.comp -DBINDLESS)
