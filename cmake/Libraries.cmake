@@ -60,6 +60,9 @@ function(mien_add_shared_library name)
   set_target_properties(${shared} PROPERTIES OUTPUT_NAME ${name} EXPORT_NAME ${name}
                         LINKER_LANGUAGE C VERSION ${PROJECT_VERSION} SOVERSION ${MIEN_SOVERSION}
                         WINDOWS_EXPORT_ALL_SYMBOLS ON)
+  if(MINGW)
+    target_link_options(${shared} PRIVATE -static-libgcc)
+  endif()
   if(NOT CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
     return()
   endif()
