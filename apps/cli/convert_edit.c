@@ -10,14 +10,18 @@
 #include <string.h>
 
 static const option edit_table[] = {
-    {"bake", OPTION_SETTING, "PATTERN=W", .help = "add targets to the base at this weight, and remove them", .repeats = true},
+    {"bake", OPTION_SETTING, "PATTERN=W",
+     .help = "add targets to the base at this weight, and remove them", .repeats = true},
     {"drop", OPTION_TEXT, "PATTERN", .help = "remove these targets", .repeats = true},
     {"keep", OPTION_TEXT, "PATTERN", .help = "remove all other targets", .repeats = true},
-    {"remap", OPTION_FILE, "FILE", .help = "renumber the vertices: the file has a new number, or -1, for each vertex of each mesh"},
+    {"remap", OPTION_FILE, "FILE",
+     .help =
+         "renumber the vertices: the file has a new number, or -1, for each vertex of each mesh"},
     {"weld", OPTION_CHOICE, "identical|positions",
      .help = "merge vertices that are alike in everything, or only in where every pose puts them"},
     {"merge-map", OPTION_FILE, "FILE",
-     .help = "write which vertices can be merged without breaking a target, in the form of --remap"},
+     .help =
+         "write which vertices can be merged without breaking a target, in the form of --remap"},
 };
 
 const option_group edit_options = OPTION_GROUP("Edit", edit_table);
@@ -69,7 +73,8 @@ bool edit_targets(const arguments *given, mien_source *source, mien_error *error
 typedef struct remapper {
     mien_source *source;
     mien_merge merge;
-    uint32_t *table; /* room for any mesh's vertices */
+    uint32_t *tables; /* room for every mesh's, end to end */
+    mien_remap *remaps;
     size_t before, after;
 } remapper;
 
@@ -100,22 +105,28 @@ static bool read_word(FILE *file, char word[16]) {
     return length > 0;
 }
 
-static bool read_table(remapper *work, FILE *file, size_t mesh, size_t *new_count, mien_error *error) {
+static bool read_table(remapper *work, FILE *file, size_t mesh, uint32_t *table,
+                       mien_error *error) {
+    size_t new_count = 0;
     size_t count = vertex_count(work, mesh);
     for (size_t v = 0; v < count; v++) {
         char word[16];
         if (!read_word(file, word)) {
-            return FAIL(error, MIEN_ERROR_DATA, "it ends after %zu of the %zu vertices of mesh %zu", v, count, mesh);
+            return FAIL(error, MIEN_ERROR_DATA, "it ends after %zu of the %zu vertices of mesh %zu",
+                        v, count, mesh);
         }
         char *end = NULL;
         long long number = strtoll(word, &end, 10);
         number = number == MIEN_NONE ? -1 : number;
         if (*end || number < -1 || number >= (long long)count) {
-            return FAIL(error, MIEN_ERROR_DATA, "vertex %zu of mesh %zu: \"%s\" is not a number from -1 to %zu", v, mesh, word, count - 1);
+            return FAIL(error, MIEN_ERROR_DATA,
+                        "vertex %zu of mesh %zu: \"%s\" is not a number from -1 to %zu", v, mesh,
+                        word, count - 1);
         }
-        work->table[v] = (uint32_t)number;
-        *new_count = (size_t)(number + 1) > *new_count ? (size_t)(number + 1) : *new_count;
+        table[v] = (uint32_t)number;
+        new_count = (size_t)(number + 1) > new_count ? (size_t)(number + 1) : new_count;
     }
+    work->remaps[mesh] = (mien_remap){table, new_count};
     return true;
 }
 
@@ -125,32 +136,39 @@ static bool remap_from_file(remapper *work, const char *path, mien_error *error)
         return FAIL(error, MIEN_ERROR_FILE, "%s: cannot be read: %s", path, strerror(errno));
     }
     bool ok = true;
-    for (size_t m = 0; ok && m < mesh_count(work); m++) {
-        size_t count = 0;
-        ok = read_table(work, file, m, &count, error) && mien_source_remap(work->source, m, work->table, count, error);
+    for (size_t m = 0, first = 0; ok && m < mesh_count(work); first += vertex_count(work, m++)) {
+        ok = read_table(work, file, m, work->tables + first, error);
     }
     char word[16];
-    ok = ok && (!read_word(file, word) || FAIL(error, MIEN_ERROR_DATA, "it has more numbers than the model has vertices"));
+    ok = ok && (!read_word(file, word) ||
+                FAIL(error, MIEN_ERROR_DATA, "it has more numbers than the model has vertices"));
     (void)fclose(file);
+    ok = ok && mien_source_remap_all(work->source, work->remaps, error);
     return ok || FAIL(error, error->status, "%s: %s", path, error->message);
 }
 
-/* With a file it writes the tables, a line for each mesh; without one it applies them. */
-static bool merge_vertices(FILE *file, void *user, mien_error *error) {
-    remapper *work = user;
-    work->before = work->after = 0;
+static bool find_merges(remapper *work, mien_error *error) {
     for (size_t m = 0; m < mesh_count(work); m++) {
-        size_t old_count = vertex_count(work, m);
-        size_t count = 0;
-        if (!mien_source_merge_map(work->source, m, work->merge, work->table, &count, error) ||
-            (!file && count < old_count && !mien_source_remap(work->source, m, work->table, count, error))) {
+        uint32_t *table = work->tables + work->before;
+        work->remaps[m].table = table;
+        if (!mien_source_merge_map(work->source, m, work->merge, table, &work->remaps[m].new_count,
+                                   error)) {
             return false;
         }
-        for (size_t v = 0; file && v < old_count; v++) {
-            (void)fprintf(file, "%u%c", work->table[v], v + 1 < old_count ? ' ' : '\n');
+        work->before += vertex_count(work, m);
+        work->after += work->remaps[m].new_count;
+    }
+    return true;
+}
+
+/* A line for each mesh. */
+static bool write_tables(FILE *file, void *user, mien_error *error) {
+    (void)error;
+    const remapper *work = user;
+    for (size_t m = 0; m < mesh_count(work); m++) {
+        for (size_t v = 0, count = vertex_count(work, m); v < count; v++) {
+            (void)fprintf(file, "%u%c", work->remaps[m].table[v], v + 1 < count ? ' ' : '\n');
         }
-        work->before += old_count;
-        work->after += count;
     }
     return true;
 }
@@ -159,19 +177,25 @@ bool edit_vertices(const arguments *given, mien_source *source, mien_error *erro
     const char *remap = argument_text(given, "remap");
     const char *map = argument_text(given, "merge-map");
     bool weld = argument_given(given, "weld");
-    remapper work = {source, weld ? (mien_merge)argument_choice(given, "weld") : MIEN_MERGE_POSITIONS, NULL, 0, 0};
-    size_t most = 0;
+    remapper work = {.source = source,
+                     .merge =
+                         weld ? (mien_merge)argument_choice(given, "weld") : MIEN_MERGE_POSITIONS};
+    size_t total = 0;
     for (size_t m = 0; m < mesh_count(&work); m++) {
-        most = vertex_count(&work, m) > most ? vertex_count(&work, m) : most;
+        total += vertex_count(&work, m);
     }
-    work.table = allocate_zeroed(most, sizeof *work.table, error);
-    bool ok = work.table && (!remap || remap_from_file(&work, remap, error)) &&
-              (!map || mien_save_with(map, merge_vertices, &work, error)) &&
-              (!weld || merge_vertices(NULL, &work, error));
+    work.tables = allocate_zeroed(total, sizeof *work.tables, error);
+    work.remaps = allocate_zeroed(mesh_count(&work), sizeof *work.remaps, error);
+    bool ok =
+        work.tables && work.remaps && (!remap || remap_from_file(&work, remap, error)) &&
+        (!(map || weld) || find_merges(&work, error)) &&
+        (!map || mien_save_with(map, write_tables, &work, error)) &&
+        (!weld || work.after == work.before || mien_source_remap_all(source, work.remaps, error));
     if (ok && (map || weld)) {
-        report_note(given, "%s vertices %s into %s", format_count(work.before).text, weld ? "are merged" : "can be merged",
-                    format_count(work.after).text);
+        report_note(given, "%s vertices %s into %s", format_count(work.before).text,
+                    weld ? "are merged" : "can be merged", format_count(work.after).text);
     }
-    free(work.table);
+    free(work.tables);
+    free(work.remaps);
     return ok;
 }

@@ -44,6 +44,15 @@ MIEN_API bool mien_source_scale(mien_source *source, float factor, mien_error *e
 MIEN_API bool mien_source_remap(mien_source *source, size_t mesh, const uint32_t *remap,
                                 size_t new_count, mien_error *error);
 
+typedef struct mien_remap {
+    const uint32_t *table; /* NULL leaves the mesh alone */
+    size_t new_count;
+} mien_remap;
+
+/* The same with an entry for each of the source's meshes, in one pass over the model. */
+MIEN_API bool mien_source_remap_all(mien_source *source, const mien_remap *remaps,
+                                    mien_error *error);
+
 typedef enum mien_merge {
     MIEN_MERGE_IDENTICAL, /* alike in every attribute and every target */
     MIEN_MERGE_POSITIONS  /* in the same place in every pose; normals and the rest may differ */

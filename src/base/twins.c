@@ -8,8 +8,9 @@ static uint32_t twin_word(const unsigned char *row, size_t column) {
     return word == 0x80000000U ? 0 : word;
 }
 
-static size_t twin_hash(const unsigned char *row, size_t width) {
-    uint64_t hash = 0;
+/* Seeded with an address, which a file cannot know; the result does not depend on it. */
+static size_t twin_hash(const unsigned char *row, size_t width, const void *seed) {
+    uint64_t hash = (uintptr_t)seed;
     for (size_t column = 0; column < width; column++) {
         hash = (hash ^ twin_word(row, column)) * 0x9E3779B97F4A7C15U;
         hash ^= hash >> 32;
@@ -41,7 +42,7 @@ uint32_t *mien_find_twins(mien_arena *arena, const void *rows, size_t count, siz
     const unsigned char *bytes = rows;
     size_t stride = width * sizeof(uint32_t);
     for (size_t row = 0; row < count; row++) {
-        size_t slot = twin_hash(bytes + row * stride, width) & (size - 1);
+        size_t slot = twin_hash(bytes + row * stride, width, slots) & (size - 1);
         while (slots[slot] != MIEN_NONE &&
                !are_twins(bytes + slots[slot] * stride, bytes + row * stride, width)) {
             slot = (slot + 1) & (size - 1);

@@ -5,6 +5,8 @@ endif()
 add_library(mien-pipeline-test-support STATIC figure.c files.c)
 target_link_libraries(mien-pipeline-test-support PUBLIC mien-io-test-support)
 mien_add_tests(mien-pipeline-test-support)
+get_property(tests DIRECTORY PROPERTY TESTS)
+set_property(TEST ${tests} APPEND PROPERTY LABELS io)
 
 if(NOT MIEN_CLI)
   return()

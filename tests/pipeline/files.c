@@ -21,6 +21,7 @@ int leave_folder(void **state) {
 }
 
 void write_text(const char *path, const char *text) {
+    (void)remove(path); /* truncating a file makes some file systems flush it */
     test_folder_write(&(test_path){"."}, path, text, strlen(text));
 }
 
@@ -33,7 +34,8 @@ void assert_file_holds(const char *path, const char *text) {
     assert_string_equal(found, text);
 }
 
-mien_source *load_set(const char *const *paths, mien_obj_set set, const mien_host *host, mien_error *error) {
+mien_source *load_set(const char *const *paths, mien_obj_set set, const mien_host *host,
+                      mien_error *error) {
     set.base = paths[0];
     set.targets = paths + 1;
     while (set.targets[set.target_count]) {
@@ -46,7 +48,8 @@ void assert_floats_near(const void *got, const float *want, size_t count, float 
     require(got, "there are no floats");
     for (size_t i = 0; i < count; i++) {
         float value = ((const float *)got)[i];
-        require(fabsf(value - want[i]) <= tolerance, "float %zu is %.9g, not %.9g", i, (double)value, (double)want[i]);
+        require(fabsf(value - want[i]) <= tolerance, "float %zu is %.9g, not %.9g", i,
+                (double)value, (double)want[i]);
     }
 }
 

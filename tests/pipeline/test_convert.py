@@ -91,6 +91,13 @@ class Convert(ProgramTest):
             self.write("map.txt", table)
             self.assertIn(words, self.mien("convert soup.glb --remap map.txt -o bad.glb", 1).stderr)
 
+    def test_welding_spares_a_seam_in_an_attribute_that_mien_does_not_pose(self):
+        self.write("soup.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 0\nvt 0 0\nvt 1 0\nf 1/1 2/1 3/1\nf 4/2 3/1 2/1\n")
+        self.mien("convert soup.obj --normals skip -o soup.glb")
+        (self.folder / "soup.glb").write_bytes(self.read("soup.glb").replace(b"TEXCOORD_0", b"TEXCOORD_1"))
+        self.assertIn(b"4 vertices,", self.mien("convert soup.glb --weld identical -o a.glb").stdout)
+        self.assertIn(b"3 vertices,", self.mien("convert soup.glb --weld positions -o a.glb").stdout)
+
     def test_a_posed_copy_keeps_materials_and_needs_no_targets(self):
         self.write("look.mtl", "newmtl canvas\nKd 0.5 0.25 0\n")
         self.write("tent.obj", "mtllib look.mtl\nusemtl canvas\n" + self.read("tent.obj").decode())

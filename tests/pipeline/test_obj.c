@@ -136,7 +136,7 @@ static double write_star(char *text, size_t size, size_t corners, uint64_t seed)
 }
 
 TEST(concave_faces_are_filled_exactly) {
-    static char text[200000];
+    static char text[400000];
     for (uint64_t seed = 0; seed < 200; seed++) {
         double area = write_star(text, sizeof text, 4 + seed % 40, seed);
         assert_fills(text, area);
@@ -148,7 +148,17 @@ TEST(concave_faces_are_filled_exactly) {
     mien_source_destroy(load_text("v 0 0 0\nv 4 0 4\nv 4 0 0\nv 0 0 1\nv -1 0 3\nf 1 2 3 4 5\n"));
     write_star(text, sizeof text, 5000, 1);
     mien_error error;
-    assert_refused(try_text(text, strlen(text), &error), error, MIEN_ERROR_LIMIT, "concave");
+    assert_refused(try_text(text, strlen(text), &error), error, MIEN_ERROR_LIMIT,
+                   "in a concave face");
+    write_star(text, sizeof text, 4000, 1);
+    for (int copies = 0; copies < 12; copies++) {
+        size_t used = strlen(text);
+        const char *face = strrchr(text, 'f');
+        text[used] = '\n';
+        memcpy(text + used + 1, face, (size_t)(text + used - face));
+        text[used + 1 + (size_t)(text + used - face)] = 0;
+    }
+    assert_refused(try_text(text, strlen(text), &error), error, MIEN_ERROR_LIMIT, "intricate");
 }
 
 TEST(what_is_ignored_gets_a_warning) {

@@ -1,9 +1,9 @@
 #include "io/obj/polygon.h"
 
+#include "base/error.h"
 #include "base/host.h"
 
-/* Clipping ears takes quadratic time, so it is bounded twice: in corners, and in tests for each. */
-enum { MOST_CONCAVE_CORNERS = 4096, TESTS_PER_SQUARE = 4 };
+enum { MOST_CONCAVE_CORNERS = 4096 };
 
 typedef struct polygon {
     const float *positions;
@@ -54,13 +54,13 @@ static bool same_place(const polygon *shape, uint32_t a, uint32_t b) {
 }
 
 /* The ear's tip follows `a`. A corner met twice, at the bridge to a hole, is not in the way. */
-static bool is_ear(const polygon *shape, const uint16_t *next, uint32_t a, size_t *tests) {
+static bool is_ear(const polygon *shape, const uint16_t *next, uint32_t a, int64_t *budget) {
     uint32_t b = next[a];
     uint32_t c = next[b];
     if (turn(shape, a, b, c) <= 0) {
         return false;
     }
-    for (uint32_t p = next[c]; p != a; p = next[p], ++*tests) {
+    for (uint32_t p = next[c]; p != a; p = next[p], --*budget) {
         if (turn(shape, c, a, p) >= 0 && turn(shape, a, b, p) >= 0 && turn(shape, b, c, p) >= 0 &&
             !same_place(shape, p, a) && !same_place(shape, p, b) && !same_place(shape, p, c)) {
             return false;
@@ -70,17 +70,15 @@ static bool is_ear(const polygon *shape, const uint16_t *next, uint32_t a, size_
 }
 
 /* An outline that crosses itself may have no ear; then any corner goes. */
-static void clip_ears(const polygon *shape, uint32_t count, uint32_t *triangles) {
+static void clip_ears(const polygon *shape, uint32_t count, uint32_t *triangles, int64_t *budget) {
     uint16_t next[MOST_CONCAVE_CORNERS] = {0};
     for (uint32_t i = 0; i + 1 < count; i++) {
         next[i] = (uint16_t)(i + 1);
     }
-    size_t tests = 0;
-    size_t budget = (size_t)TESTS_PER_SQUARE * count * count;
     uint32_t a = 0;
     for (uint32_t left = count; left > 2; left--) {
-        for (uint32_t tried = 0;
-             tried < left && ++tests < budget && !is_ear(shape, next, a, &tests); tried++) {
+        for (uint32_t tried = 0; tried < left && --*budget > 0 && !is_ear(shape, next, a, budget);
+             tried++) {
             a = next[a];
         }
         *triangles++ = a;
@@ -91,7 +89,7 @@ static void clip_ears(const polygon *shape, uint32_t count, uint32_t *triangles)
 }
 
 bool mien_obj_triangulate(const mien_obj_file *file, const mien_obj_face *face, uint32_t *triangles,
-                          mien_error *error) {
+                          int64_t *budget, mien_error *error) {
     polygon shape = polygon_of(file, face);
     uint32_t count = face->corner_count;
     if (!mien_vector_normalize(&shape.up) || fans_out(&shape, count)) {
@@ -101,12 +99,13 @@ bool mien_obj_triangulate(const mien_obj_file *file, const mien_obj_face *face, 
             triangles[3 * i + 2] = (uint32_t)i + 2;
         }
     } else if (mien_check_limit(count, MOST_CONCAVE_CORNERS, "corners in a concave face", error)) {
-        clip_ears(&shape, count, triangles);
+        clip_ears(&shape, count, triangles, budget);
     } else {
         return false;
     }
     for (size_t i = 0; i < 3 * (size_t)(count - 2); i++) {
         triangles[i] += face->first_corner;
     }
-    return true;
+    return *budget > 0 || MIEN_FAIL(error, MIEN_ERROR_LIMIT,
+                                    "its concave faces are too intricate; export it triangulated");
 }

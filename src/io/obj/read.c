@@ -36,9 +36,10 @@ static bool fill_indices(mien_obj_base *base, mien_error *error) {
             return false;
         }
     }
+    int64_t budget = mien_obj_triangulation_budget(&base->file);
     for (size_t f = 0; f < base->file.faces.count; f++) {
         uint32_t mesh = base->face_meshes[f];
-        if (!mien_obj_triangulate(&base->file, &faces[f], cursors[mesh], error)) {
+        if (!mien_obj_triangulate(&base->file, &faces[f], cursors[mesh], &budget, error)) {
             return MIEN_FAIL_IN(error, "face %zu", f + 1);
         }
         for (size_t i = 0; i < 3 * (size_t)(faces[f].corner_count - 2); i++, cursors[mesh]++) {
