@@ -15,4 +15,7 @@ each shellcheck '*.sh' .ci/run
 each 'flake8 --max-line-length=100' '*.py'
 each 'mypy --strict --cache-dir=build/mypy' '*.py' ':!tests/'
 each 'luacheck --quiet' '*.lua'
+node_tools=$(scripts/node/install.sh)
+cp scripts/node/eslint.config.js "$node_tools"
+each "$node_tools/node_modules/.bin/eslint --config $node_tools/eslint.config.js" '*.js' '*.mjs'
 each scripts/tidy.py '*.c' '*.cpp'

@@ -16,16 +16,9 @@ for place in "$@"; do
         ;;
     esac
 done
-cache=${XDG_CACHE_HOME:-$HOME/.cache}/mien/oracles-$(cksum <"$here/package-lock.json" | cut -d' ' -f1)
-mkdir -p "$cache"
-(
-    flock 9
-    if [ ! -f "$cache/installed" ]; then
-        cp "$here/package.json" "$here/package-lock.json" "$cache"
-        npm ci --prefix "$cache" --ignore-scripts --no-audit --no-fund
-        touch "$cache/installed"
-    fi
-    # Node finds a script's packages beside it.
-    cmp -s "$here/check_glb.js" "$cache/check_glb.js" || cp "$here/check_glb.js" "$cache"
-) 9>"$cache/lock"
-exec node "$cache/check_glb.js" "$@"
+cache=$("$here/../../scripts/node/install.sh")
+# Node finds a script's packages beside it.
+copy=$(mktemp --suffix=.js "$cache/check-XXXXXX")
+trap 'rm -f "$copy"' EXIT
+cp "$here/check_glb.js" "$copy"
+node "$copy" "$@"
