@@ -42,7 +42,7 @@ static void add_target(target_totals *totals, mien_target_info target) {
     totals->moved += positions->moved;
     totals->largest = fmaxf(totals->largest, positions->largest);
     totals->error = fmaxf(totals->error, positions->error);
-    for (int attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {
+    for (mien_attribute attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {
         totals->bytes += target.deltas[attribute].bytes;
         totals->moves[attribute] |= target.deltas[attribute].moved > 0;
     }
@@ -96,7 +96,7 @@ static const mien_channel *rig_channels(const mien_model *model, size_t *count) 
 
 static void print_moves(const target_totals *target, const char *quote) {
     const char *separator = "";
-    for (int attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {
+    for (mien_attribute attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {
         if (target->moves[attribute]) {
             printf("%s%s%s%s", separator, quote, mien_attribute_name(attribute), quote);
             separator = ", ";

@@ -48,7 +48,7 @@ static void print_parts(const posed_parts *posed) {
         const posed_part *part = &posed->parts[i];
         printf("%s\n {\"node\": %u, \"primitive\": %u", i ? "," : "", part->part.node,
                part->part.primitive);
-        for (int attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {
+        for (mien_attribute attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {
             mien_output output = mien_job_output(&posed->jobs[part->job], attribute);
             if (output.data) {
                 printf(",\n  \"%s\": [", mien_attribute_name(attribute));

@@ -41,7 +41,7 @@ static uint64_t place_outputs(const posed_parts *posed) {
     uint64_t used = 0;
     for (mien_job *job = posed->jobs; job < posed->jobs + posed->job_count; job++) {
         mien_mesh_info info = mien_mesh_describe(job->mesh);
-        for (int attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {
+        for (mien_attribute attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {
             if (info.has[attribute] && posed->values) {
                 mien_job_set_output(job, attribute,
                                     (mien_output){posed->values + used, info.vertex_count, 0});

@@ -20,6 +20,7 @@ typedef enum option_kind {
     OPTION_SETTING       /* NAME=NUMBER */
 } option_kind;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that tables read best */
 typedef struct option {
     const char *name; /* without its dashes */
     option_kind kind;

@@ -56,7 +56,7 @@ static bool has_group(const command *which, const option_group *group) {
 /* How many of the commands before `end` have the group; all of them for NULL. */
 static size_t count_users(const option_group *group, const command *end) {
     size_t users = 0;
-    for (const command *const *each = all_commands; *each != end; each++) {
+    for (const command *const *each = all_commands; *each && *each != end; each++) {
         users += has_group(*each, group);
     }
     return users;

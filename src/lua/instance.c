@@ -63,7 +63,10 @@ static int set_blend_weights(mien_lua_call *call) {
                                 mien_player_clear_override(actor->player, NULL, &call->error));
     }
     size_t count = 0;
-    const float *weights = mien_lua_floats(call, 2, "weights", &count);
+    (void)mien_model_channels(actor->model, &count); /* no node has more */
+    const float *weights = lua_type(call->lua, 2) == LUA_TSTRING
+                               ? mien_lua_floats(call, 2, "weights", &count)
+                               : mien_lua_weights(call, 2, count);
     return mien_lua_changed(
         call, actor, mien_player_override_weights(actor->player, weights, count, &call->error));
 }

@@ -12,7 +12,7 @@ typedef struct request {
     const size_t *count;
     float distance;
     bool previous, packed;
-    const int *attributes;
+    const mien_attribute *attributes;
     size_t attribute_count;
 } request;
 
@@ -100,7 +100,7 @@ static size_t vertices_asked(mien_lua_call *call, const request *asked) {
 
 static void add_outputs(mien_lua_call *call, request *asked) {
     mien_mesh_info info = mien_mesh_describe(asked->job.mesh);
-    for (int attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {
+    for (mien_attribute attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {
         bool wanted = !asked->attributes;
         for (size_t i = 0; asked->attributes && i < asked->attribute_count; i++) {
             wanted |= asked->attributes[i] == attribute;
@@ -116,7 +116,7 @@ static void add_outputs(mien_lua_call *call, request *asked) {
 static int push_outputs(mien_lua_call *call, const request *asked) {
     size_t count = vertices_asked(call, asked);
     lua_newtable(call->lua);
-    for (int attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {
+    for (mien_attribute attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {
         const float *values = mien_job_output(&asked->job, attribute).data;
         size_t width = mien_attribute_width(attribute);
         if (!values) {
@@ -196,7 +196,8 @@ static int pose_bounds(mien_lua_call *call) {
 
 static int pose_error(mien_lua_call *call) {
     request asked = read_own_job(call, 2);
-    mien_attribute attribute = mien_lua_word(call, 3, "attribute", mien_lua_attributes);
+    mien_attribute attribute =
+        (mien_attribute)mien_lua_word(call, 3, "attribute", mien_lua_attributes);
     float bound = 0;
     mien_lua_check(call, mien_pose_error(&asked.job, attribute, &bound, &call->error));
     lua_pushnumber(call->lua, bound);
@@ -210,9 +211,9 @@ static int describe_pose(mien_lua_call *call) {
 }
 
 static int list_kernels(mien_lua_call *call) {
-    int available[MIEN_KERNEL_COUNT];
+    mien_kernel available[MIEN_KERNEL_COUNT];
     size_t count = 0;
-    for (int kernel = MIEN_KERNEL_PORTABLE; kernel < MIEN_KERNEL_COUNT; kernel++) {
+    for (mien_kernel kernel = MIEN_KERNEL_PORTABLE; kernel < MIEN_KERNEL_COUNT; kernel++) {
         available[count] = kernel;
         count += mien_kernel_available(kernel);
     }

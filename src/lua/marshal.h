@@ -48,6 +48,7 @@ struct mien_lua_record {
     void (*start)(void *record);  /* sets defaults other than zero */
     /* Checks and completes what has been read. It returns what is wrong, or NULL. */
     const char *(*finish)(void *record);
+    bool lenient; /* an unknown field gets a warning instead of an error */
 };
 
 /* The start of a field whose name in Lua is its name in C. */
@@ -84,6 +85,8 @@ size_t mien_lua_list_length(const void *list);
 float mien_lua_float(mien_lua_call *call, int index, const char *name);
 const char *mien_lua_string(mien_lua_call *call, int index, const char *name);
 const float *mien_lua_floats(mien_lua_call *call, int index, const char *name, size_t *count);
+/* The first `count` weights of a table that may have gaps; those that it lacks are 0. */
+const float *mien_lua_weights(mien_lua_call *call, int index, size_t count);
 bool mien_lua_flag(mien_lua_call *call, int index, const char *name); /* nil is false */
 int mien_lua_word(mien_lua_call *call, int index, const char *name, const char *const *words);
 

@@ -3,6 +3,7 @@
 
 #include "base/object.h"
 #include "mien/detail.h"
+#include "mien/normals.h"
 
 static int create_mesh(mien_lua_call *call) {
     mien_mesh_desc desc;
@@ -84,7 +85,7 @@ static int describe_target(mien_lua_call *call) {
     lua_setfield(call->lua, -2, "name");
     lua_pushinteger(call->lua, (lua_Integer)target + 1);
     lua_setfield(call->lua, -2, "index");
-    for (int attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {
+    for (mien_attribute attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {
         (void)mien_lua_push_record(call, &delta_info, &info.deltas[attribute]);
         lua_setfield(call->lua, -2, mien_lua_attributes[attribute]);
     }
@@ -93,7 +94,8 @@ static int describe_target(mien_lua_call *call) {
 
 static int read_base(mien_lua_call *call) {
     const mien_mesh *mesh = get_mesh(call);
-    mien_attribute attribute = mien_lua_word(call, 2, "attribute", mien_lua_attributes);
+    mien_attribute attribute =
+        (mien_attribute)mien_lua_word(call, 2, "attribute", mien_lua_attributes);
     size_t count = mien_mesh_describe(mesh).vertex_count;
     size_t floats = count * mien_attribute_width(attribute);
     float *values = mien_lua_scratch(call, floats, sizeof *values);
@@ -104,7 +106,8 @@ static int read_base(mien_lua_call *call) {
 static int read_deltas(mien_lua_call *call) {
     const mien_mesh *mesh = get_mesh(call);
     uint32_t target = find_target(call, mesh);
-    mien_attribute attribute = mien_lua_word(call, 3, "attribute", mien_lua_attributes);
+    mien_attribute attribute =
+        (mien_attribute)mien_lua_word(call, 3, "attribute", mien_lua_attributes);
     size_t count = mien_mesh_describe(mesh).vertex_count;
     size_t floats = count * mien_delta_width(attribute);
     float *values = mien_lua_scratch(call, floats, sizeof *values);
@@ -143,6 +146,18 @@ static int create_detail(mien_lua_call *call) {
                                             call->host, &call->error));
 }
 
+static int create_normals(mien_lua_call *call) {
+    mien_lua_object *mesh = mien_lua_get(call, 1, &mien_lua_mesh);
+    mien_patch patch = {.mesh = mesh->value};
+    if (!lua_isnil(call->lua, 2)) {
+        patch.indices = mien_lua_read_list(
+            call, 2, &(mien_lua_field){"indices", .kind = KIND_INDEX}, &patch.index_count);
+    }
+    mien_lua_object *object = mien_lua_new(call, &mien_lua_normals);
+    object->needs[0] = mien_lua_retain(mesh);
+    return mien_lua_push(call, object, mien_normals_create(&patch, 1, call->host, &call->error));
+}
+
 static void destroy_mesh(void *value) {
     mien_mesh_destroy(value);
 }
@@ -152,14 +167,9 @@ static void destroy_detail(void *value) {
 }
 
 static const mien_lua_function mesh_methods[] = {
-    {"describe", describe_mesh},
-    {"target", describe_target},
-    {"base", read_base},
-    {"deltas", read_deltas},
-    {"influences", read_influences},
-    {"bytes", mesh_bytes},
-    {"detail", create_detail},
-    {0},
+    {"describe", describe_mesh}, {"target", describe_target},     {"base", read_base},
+    {"deltas", read_deltas},     {"influences", read_influences}, {"bytes", mesh_bytes},
+    {"detail", create_detail},   {"normals", create_normals},     {0},
 };
 
 const mien_lua_type mien_lua_mesh = {

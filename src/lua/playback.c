@@ -31,14 +31,20 @@ static void set_callback(mien_lua_call *call, size_t layer) {
     lua_pop(call->lua, 1);
 }
 
+/* A copy, as a finalizer could replace the clip while Lua makes the string. */
+static const char *copy_clip_name(mien_lua_call *call, const mien_clip *clip) {
+    const char *name =
+        mien_arena_string(&call->scratch, mien_clip_describe(clip)->name, &call->error);
+    mien_lua_check(call, name != NULL);
+    return name;
+}
+
 static void report_completion(mien_lua_call *call, mien_lua_actor *actor, size_t index) {
     lua_State *lua = call->lua;
     mien_lua_layer *layer = &actor->layers[index];
     layer->stage = STAGE_SILENT;
     int playback = layer->playback;
-    const char *name = mien_arena_string(
-        &call->scratch, mien_clip_describe(layer->clip->value)->name, &call->error);
-    mien_lua_check(call, name != NULL);
+    const char *name = copy_clip_name(call, layer->clip->value);
     lua_getuservalue(lua, 1);
     lua_rawgeti(lua, -1, (int)index + 1);
     lua_pushnil(lua);
@@ -94,7 +100,7 @@ static const mien_lua_record properties_record = {
               {FIELD(play_properties, offset, KIND_FLOAT)},
               {FIELD(play_properties, playback_rate, KIND_FLOAT)},
               {FIELD(play_properties, layer, KIND_INDEX)}),
-    .start = start_properties,
+    .start = start_properties, .lenient = true, /* as Defold is */
 };
 
 /* Defold's cursors run from 0 to 1, and wrap outside that. */
@@ -183,7 +189,7 @@ static mien_layer_state read_layer_state(mien_lua_call *call, int index) {
 
 static int get_animation(mien_lua_call *call) {
     mien_layer_state state = read_layer_state(call, 2);
-    lua_pushstring(call->lua, state.clip ? mien_clip_describe(state.clip)->name : NULL);
+    lua_pushstring(call->lua, state.clip ? copy_clip_name(call, state.clip) : NULL);
     lua_pushboolean(call->lua, state.playing);
     return 2;
 }

@@ -225,7 +225,9 @@ static void check_keys(mien_lua_call *call, const place *at, const mien_lua_reco
         while (field->name && strcmp(field->name, key) != 0) {
             field++;
         }
-        if (!field->name) {
+        if (!field->name && record->lenient) {
+            mien_warn(call->host, "%s: the field \"%s\" is ignored", call->function->name, key);
+        } else if (!field->name) {
             refuse(call, &(place){at, key, 0}, "there is no such field");
         }
     }
@@ -293,6 +295,25 @@ const char *mien_lua_string(mien_lua_call *call, int index, const char *name) {
 
 const float *mien_lua_floats(mien_lua_call *call, int index, const char *name, size_t *count) {
     return mien_lua_read_list(call, index, &(mien_lua_field){name, .kind = KIND_FLOAT}, count);
+}
+
+const float *mien_lua_weights(mien_lua_call *call, int index, size_t count) {
+    lua_State *lua = call->lua;
+    const place list = {.name = "weights"};
+    float *weights = mien_lua_scratch(call, count, sizeof *weights);
+    lua_pushvalue(lua, index);
+    expect_type(call, &list, LUA_TTABLE);
+    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
+        double key = lua_type(lua, -2) == LUA_TNUMBER ? lua_tonumber(lua, -2) : 0;
+        if (key < 1 || key != floor(key)) {
+            refuse(call, &list, "expected a list, with keys from 1");
+        }
+        if (key <= (double)count) {
+            weights[(size_t)key - 1] = (float)read_number(call, &(place){&list, NULL, (size_t)key});
+        }
+    }
+    lua_pop(lua, 1);
+    return weights;
 }
 
 bool mien_lua_flag(mien_lua_call *call, int index, const char *name) {

@@ -6,20 +6,24 @@
 const char *const mien_lua_attributes[] = {"positions", "normals", "tangents",
                                            "texcoords", "colors",  NULL};
 
+_Static_assert(offsetof(mien_stream, count) == offsetof(mien_deltas, count), "both start alike");
+
 /* A mien_stream or a mien_deltas. */
 #define STREAM(type, member, floats)                                                               \
-    .name = #member, .offset = offsetof(type, member.data), .kind = KIND_FLOAT,                    \
-    .shape = SHAPE_LIST, .count_offset = offsetof(type, member.count), .width = (floats)
+    FIELD(type, member, KIND_FLOAT),                                                               \
+        .shape = SHAPE_LIST, .width = (floats),                                                    \
+        .count_offset = offsetof(type, member) + offsetof(mien_stream, count)
 
 /* It shares its count with the deltas that follow it, and finish_target compares the two. */
 #define VERTEX_LIST(key, member)                                                                   \
-    .name = (key), .offset = offsetof(mien_target, member.vertices), .kind = KIND_INDEX,           \
-    COUNTED_BY(mien_target, member.count)
+    .name = (key), .kind = KIND_INDEX, .shape = SHAPE_LIST, .width = 1,                            \
+    .offset = offsetof(mien_target, member) + offsetof(mien_deltas, vertices),                     \
+    .count_offset = offsetof(mien_target, member) + offsetof(mien_deltas, count)
 
 /* The vertices of the positions also serve attributes that have as many deltas and list none. */
 static const char *finish_target(void *record) {
     const void *shared = ((mien_target *)record)->positions.vertices;
-    for (int attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {
+    for (mien_attribute attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {
         mien_deltas deltas = mien_target_deltas(record, attribute);
         if (!deltas.vertices && mien_lua_list_length(shared) == deltas.count) {
             deltas.vertices = shared;

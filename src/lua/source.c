@@ -24,8 +24,19 @@ static int end_edit(mien_lua_call *call, mien_lua_object *source, bool ok) {
 }
 
 static int describe_source(mien_lua_call *call) {
-    return mien_lua_push_record(call, &mien_lua_model_desc,
-                                mien_source_describe(get_source(call)->value));
+    const mien_source *source = get_source(call)->value;
+    return mien_lua_push_record(call, &mien_lua_model_desc, mien_source_describe(source));
+}
+
+static int faces_away(mien_lua_call *call) {
+    lua_pushboolean(call->lua, mien_source_faces_away(get_source(call)->value));
+    return 1;
+}
+
+static int list_files(mien_lua_call *call) {
+    size_t count = 0;
+    const char *const *paths = mien_source_files(get_source(call)->value, &count);
+    return mien_lua_push_list(call, &(mien_lua_field){.kind = KIND_STRING}, paths, count);
 }
 
 static int pack_source(mien_lua_call *call) {
@@ -140,7 +151,7 @@ static int remap(mien_lua_call *call) {
 static int merge_map(mien_lua_call *call) {
     static const char *const merges[] = {"identical", "positions", NULL};
     const mien_source *source = get_source(call)->value;
-    mien_merge merge = mien_lua_word(call, 3, "merge", merges);
+    mien_merge merge = (mien_merge)mien_lua_word(call, 3, "merge", merges);
     size_t count = 0;
     size_t mesh = read_mesh(call, source, &count);
     uint32_t *table = mien_lua_scratch(call, count, sizeof *table);
@@ -180,7 +191,7 @@ static const mien_lua_record surface_record = {FIELDS_OF(
     {FIELD(mien_surface, alpha_cutoff, KIND_FLOAT)}, {FIELD(mien_surface, unlit, KIND_BOOL)})};
 
 static int describe_surface(mien_lua_call *call) {
-    mien_source *source = get_source(call)->value;
+    mien_source *source = get_source_to_edit(call)->value; /* it may read one more file */
     size_t material =
         mien_lua_index(call, 2, "material", mien_source_describe(source)->material_count);
     mien_surface surface;
@@ -203,6 +214,8 @@ static void destroy_source(void *value) {
 static const mien_lua_function source_methods[] = {
     {"describe", describe_source},
     {"surface", describe_surface},
+    {"files", list_files},
+    {"faces_away", faces_away},
     {"pack", pack_source},
     {"save", save_source},
     {"keep_targets", keep_targets},

@@ -30,6 +30,7 @@ static const struct {
     {"time,jawOpen\n0:59.75,0.25\n1:00.25,0.75\n", .fps = 0},
     {"timestamp,jawOpen\n2024-05-01T10:00:00Z,0.25\n2024-05-01 10:00:00.5+00:00,0.75\n", .fps = 0},
     {"Timecode,BlendShapeCount,jawOpen\n12:00:00:00.5,1,0.25\n12:00:00:30.5,1,0.75\n", .fps = 60},
+    {"# by NumPy\n# time,jawOpen\n0e+00,2.5e-01\n# a note, in between\n5e-01,7.5e-01\n", .fps = 0},
     {"jawOpen\n0.25\n0.75\n", .fps = 2},
     {"Title\nframe,jawOpen\n10,0.25\n22,0.75\n", .fps = 24},
     {"time,jawOpen\n0,0.25\n0.5,0.75\n", 30, "--fps is ignored"},

@@ -69,6 +69,7 @@ near(mien.load_memory(model:bytes()):mesh(1):deform(job).positions, posed)
 -- Lifting the first vertex by 1 tilts the triangle's normal to (1, 1, 1).
 local turned = model:normals():deform { { mesh = model:mesh(), weights = { 1 } } }
 near(turned[1].normals[1], 3 ^ -0.5)
+near(mesh:normals({ 1, 2, 3 }):deform({ { mesh = mesh, weights = { 1 } } })[1].normals, turned[1].normals)
 
 local leader, follower = model:instance(), model:instance()
 leader:set("up", 0.5)

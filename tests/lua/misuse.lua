@@ -14,7 +14,7 @@ refused("weights[1]: expected a finite number", face.set_blend_weights, face, { 
 refused("expected a list", face.set_blend_weights, face, { up = 1 })
 refused("no clip \"fall\"", face.play_anim, face, "fall", ONCE)
 refused("PLAYBACK_ constants", face.play_anim, face, "rise", 7)
-refused("blend: there is no such field", face.play_anim, face, "rise", ONCE, { blend = 1 })
+refused("weight: there is no such field", mesh.deform, mesh, { weight = 1 })
 refused("only 2", face.play_anim, face, "rise", ONCE, { layer = 3 })
 refused("callback", face.play_anim, face, "rise", ONCE, {}, "done")
 refused("channel", face.play_anim, face, support.constant_clip(9, 1), ONCE)
@@ -42,6 +42,7 @@ refused("limit", mien.mesh, support.mesh())
 mien.set_limits {}
 mien.on_warning(function() error("from the handler") end)
 refused("from the handler", mien.load_take_memory, "time,a\n0,\n1,1")
+refused("from the handler", face.play_anim, face, "rise", ONCE, { blend = 1 })
 mien.on_warning(function() end)
 assert(getmetatable(face) == "mien.instance")
 

@@ -12,6 +12,8 @@ do -- An override shows at once, lasts, and hands control back.
   near(face:deform().positions, { 0, 0, 0.75, 1, 0, 0, 0, 1, 0 })
   face:set_blend_weights { -1, 2, 3 }
   near(face:get_blend_weights("face"), { -1, 2 })
+  face:set_blend_weights { [2] = 0.5 }
+  near(face:get_blend_weights(), { 0, 0.5 })
   face:set_blend_weights(nil)
   near(face:get_blend_weights(), { 0.5, 0.25 })
   face:set("out", 1)
@@ -75,7 +77,8 @@ do -- A callback can start the next clip, or fail. Looking at the pose does not 
   local face, calls = support.instance(), 0
   local function again(self)
     calls = calls + 1
-    self:play_anim("rise", mien.PLAYBACK_ONCE_FORWARD, { offset = 1 }, calls < 3 and again or function() error(self) end)
+    local callback = calls < 3 and again or function() error(self) end
+    self:play_anim("rise", mien.PLAYBACK_ONCE_FORWARD, { offset = 1 }, callback)
     self:get_blend_weights()
   end
   face:play_anim("rise", mien.PLAYBACK_ONCE_FORWARD, nil, again)

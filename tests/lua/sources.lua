@@ -13,7 +13,7 @@ end
 
 local source = mien.source(support.model())
 near(positions(mien.source(source:describe())), { 0, 0, 0, 1.5, 0, 0, 0, 1, 0 })
-assert(source:surface(1).alpha_mode == "opaque")
+assert(source:surface(1).alpha_mode == "opaque" and #source:files() == 0 and not source:faces_away())
 
 source:scale(2)
 source:bake { { pattern = "out", weight = 1 } }

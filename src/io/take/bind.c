@@ -19,8 +19,7 @@ static void warn_of_columns(const mien_take *take, const mien_take_column *colum
     enum { UNMATCHED, AMBIGUOUS, ANGLES, LARGE, LIST_COUNT };
     static const char *const words[LIST_COUNT] = {
         "columns that match no channel",
-        "ambiguous columns, which fit several names or a name that another column fits as well, "
-        "drive nothing; map them in a rig file",
+        "ambiguous columns drive nothing; give them channels in a rig file",
         "head and eye angles are not weights, and are ignored",
         "columns that go above 10 may be in percent, which --gain 0.01 undoes",
     };

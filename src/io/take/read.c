@@ -96,6 +96,11 @@ static bool is_note(const take_reader *reader, const mien_csv_row *row) {
     return row->count == 1 && reader->column_count > 1 && !strchr("+-.0123456789", *row->cells[0]);
 }
 
+/* The header may start so too, as NumPy writes it. "#N/A" is a spreadsheet's error. */
+static bool is_comment(const mien_csv_row *row) {
+    return strncmp(row->cells[0], "# ", 2) == 0;
+}
+
 static void note_grouping(take_reader *reader, const char *cell, size_t line) {
     size_t whole = strspn(cell, "0123456789");
     if (*cell != '0' && whole <= 3 && strlen(cell + whole) == strlen(",000")) {
@@ -182,6 +187,9 @@ static bool read_row(void *user, const mien_csv_row *row, mien_error *error) {
     take_reader *reader = user;
     if (row->line <= reader->header_line) {
         return row->line < reader->header_line || read_header(reader, row, error);
+    }
+    if (is_comment(row)) {
+        return true;
     }
     if (repeats_header(reader, row) || is_note(reader, row)) {
         reader->skipped_line = reader->skipped_line ? reader->skipped_line : row->line;

@@ -74,6 +74,10 @@ static word next_word(const char *at) {
     while (is_in_word(at[length]) && !starts_word(at + length)) {
         length++;
     }
+    enum { LONGEST_SPLIT = 64 };
+    if (length > LONGEST_SPLIT) {
+        return (word){at, length};
+    }
     /* "jawleft" and "lefteye" are two words, but not "upright" or "cleft". */
     for (size_t side = strlen("left"); side <= strlen("right") && side + 3 <= length; side++) {
         if (side_of((word){at, side}) != MIEN_UNSIDED) {
@@ -114,7 +118,7 @@ static mien_side write_stem(const char *name, char *stem) {
     }
     /* A name with no words, such as "?", is its own stem; and a final minus is no separator. */
     if (end == name || strcmp(end, "-") == 0) {
-        memcpy(stem, end, strlen(end));
+        memcpy(stem, end, strlen(end) + 1);
     }
     return side_of(side);
 }

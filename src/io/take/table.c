@@ -82,15 +82,10 @@ static bool visit_row(csv_reader *reader) {
     return reader->scan->visit(reader->scan->user, &row, reader->error);
 }
 
-/* A lone # is a spreadsheet's name for a column of row numbers. */
-static bool is_comment(const char *first_cell) {
-    return first_cell[0] == '#' && (first_cell[1] == ' ' || first_cell[1] == '#');
-}
-
 static void take_row(int terminator, void *user) {
     (void)terminator;
     csv_reader *reader = user;
-    if (!reader_stopped(reader) && reader->used_count > 0 && !is_comment(reader->text)) {
+    if (!reader_stopped(reader) && reader->used_count > 0) {
         reader->failed = !visit_row(reader);
     }
     reader->text_size = reader->cell_count = reader->used_count = 0;

@@ -15,7 +15,7 @@ typedef struct mien_csv_scan {
     mien_bytes text;
     char separator;
     size_t most_rows;
-    /* Called for each row that is neither empty nor a # comment. False ends the scan as failed. */
+    /* Called for each row that is not empty. False ends the scan as failed. */
     bool (*visit)(void *user, const mien_csv_row *row, mien_error *error);
     void *user;
 } mien_csv_scan;
