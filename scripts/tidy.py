@@ -39,7 +39,8 @@ def choose_commands(names: list[str]) -> list[Command]:
         found = [builds[home][path] for home in homes if path in builds[home]]
         if not found or name.endswith("_windows.c"):
             compiler = WINDOWS if name.endswith("_windows.c") else PLAIN
-            found = [{"directory": str(ROOT), "file": str(path), "command": f"{compiler} -c {name}"}]
+            command = f"{compiler} -c {name}"
+            found = [{"directory": str(ROOT), "file": str(path), "command": command}]
         chosen.append(found[0])
     return chosen
 

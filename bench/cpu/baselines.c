@@ -141,7 +141,7 @@ static const float8 *widen_joints(const track *part, const float *joints) {
     float8 *wide = (void *)part->scratch;
     for (size_t column = 0; column < 4 * part->part->info.joint_count; column++) {
         const float *c = joints + 4 * column;
-        float twice = column % 4 < 3;
+        float twice = column % 4 < 3 ? 1.0F : 0.0F;
         wide[column] = (float8){c[0], c[1], c[2], 0, c[0] * twice, c[1] * twice, c[2] * twice, 0};
     }
     return wide;

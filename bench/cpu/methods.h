@@ -18,13 +18,13 @@ typedef void method_run(const method *self, const track *part, size_t first, siz
 struct method {
     char name[32];
     method_run *run;
+    const baselines *code;
     output_form form;
     mien_kernel kernel;
-    const baselines *code;
     size_t span;           /* for lists */
-    int threads;           /* for a crowd; 0 is 1 */
     mien_detail **details; /* for level of detail: one for each of the model's parts */
     float distance;
+    int threads; /* for a crowd */
 };
 
 enum { METHOD_LIMIT = 16 };

@@ -16,7 +16,7 @@ typedef struct report {
     size_t count;
 } report;
 
-void report_time(report *results, const char *workload, const char *method, double microseconds);
+void report_time(report *results, const char *work, const char *how, double microseconds);
 
 /* Its key is `prefix` and `name` joined; `name` ends in the unit. */
 void report_figure(report *results, const char *prefix, const char *name, double value);

@@ -46,8 +46,8 @@ static double promised_tolerance(const test_scene *scene, mien_attribute attribu
         return asked && *asked == 0 ? 0 : attribute == MIEN_TEXCOORDS ? 1e-5 : 1e-3;
     }
     mien_box box = mien_mesh_describe(scene->mesh).bounds;
-    double diagonal =
-        hypot(hypot(box.max[0] - box.min[0], box.max[1] - box.min[1]), box.max[2] - box.min[2]);
+    double diagonal = hypot(hypot((double)box.max[0] - box.min[0], box.max[1] - box.min[1]),
+                            box.max[2] - box.min[2]);
     return asked ? *asked : fmin(1e-5 * diagonal, 1e-3 * largest);
 }
 
