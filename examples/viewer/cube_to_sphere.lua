@@ -1,5 +1,6 @@
 -- The pointer blends a cube, at the window's left edge, into a sphere, at its right.
 --   mien view builtin:cube --script examples/viewer/cube_to_sphere.lua
+-- luacheck: globals init on_input final, read globals go model msg vmath window
 
 local function take_control(self, roundness)
     if not self.in_control then

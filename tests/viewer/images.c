@@ -45,12 +45,13 @@ outline find_outline(const picture *image) {
 
 bool shows_cube(const picture *image) {
     outline found = find_outline(image);
-    return found.filled > 0.875 && found.height > image->height / 2;
+    return found.filled > 0.875 && found.height > 0.84 * image->height;
 }
 
 bool shows_sphere(const picture *image) {
     outline found = find_outline(image);
-    return fabs(found.filled - M_PI / 4) < 0.008 && found.height > image->height / 3 &&
+    return fabs(found.filled - M_PI / 4) < 0.005 + 1.0 / image->height &&
+           found.height > image->height / 3 &&
            abs(found.width - found.height) < found.height / 50 + 2;
 }
 

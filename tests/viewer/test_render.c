@@ -118,6 +118,13 @@ TEST(textures_are_upright_in_every_format) {
     }
 }
 
+TEST(a_picture_never_replaces_a_texture) {
+    write_textures();
+    write_quad("quad.gltf", (quad){.material = "{" TEXTURED "}", .image = "map.png"});
+    assert_int_equal(run("render quad.gltf -o ./map.png"), 1);
+    assert_non_null(strstr(read_text("log"), "part of the model"));
+}
+
 TEST(a_bad_texture_is_only_a_warning) {
     write_textures();
     const char *const files[] = {"cut.webp", "quad.bin", "absent.png"};
@@ -251,6 +258,7 @@ int main(void) {
         cmocka_unit_test(the_vertex_shader_draws_what_the_cpu_does),
         cmocka_unit_test(each_view_shows_its_own_thing),
         cmocka_unit_test(textures_are_upright_in_every_format),
+        cmocka_unit_test(a_picture_never_replaces_a_texture),
         cmocka_unit_test(a_bad_texture_is_only_a_warning),
         cmocka_unit_test(alpha_cuts_out_and_blends),
         cmocka_unit_test(an_old_vrm_is_seen_from_its_front),

@@ -130,6 +130,7 @@ TEST(a_reload_keeps_the_camera_sliders_and_cursor) {
     notice_changes();
     assert_true(session_draw(&app, 32, 32));
     assert_true(app.actor.subject->bounds.max[1] >= 5 && app.plan.camera.yaw == 77);
+    assert_true(session_draw(&app, 32, 32)); /* once more, to be timed */
     session_advance(&app, 0.1f);
     assert_false(session_draw(&app, 32, 32));
 }
@@ -157,7 +158,8 @@ TEST(both_processors_report_their_costs) {
     for (int gpu = 0; gpu < 2; gpu++) {
         app.plan.on_gpu = gpu;
         app.needs_pose = true;
-        assert_true(app.costs[gpu].bytes == 0 && session_draw(&app, 32, 32));
+        assert_true(app.costs[gpu].bytes == 0 && session_draw(&app, 32, 32) &&
+                    session_draw(&app, 32, 32));
         assert_true(app.costs[gpu].bytes > 0 && app.costs[gpu].draw_seconds > 0);
     }
     assert_int_equal(app.troubles[DRAWING_TROUBLE].status, MIEN_OK);

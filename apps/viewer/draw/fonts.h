@@ -6,6 +6,10 @@
 
 #include <fontconfig/fontconfig.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 enum { MOST_FONTS = 8 };
 
 typedef struct font_file {
@@ -31,4 +35,7 @@ void fonts_close(font_choice *fonts);
 /* Reads one character and steps past it. A broken one is '?'. */
 uint32_t next_character(const char **text);
 
+#ifdef __cplusplus
+}
+#endif
 #endif

@@ -66,5 +66,6 @@ void draw_caption(const typeface *type, const picture *strip, const char *text) 
     do {
         width = set_line(type, NULL, text, --size, 0);
     } while (width > strip->width - 2 * MARGIN && size > SMALLEST_TEXT);
-    set_line(type, strip, text, size, width < strip->width ? (strip->width - width) / 2 : MARGIN);
+    set_line(type, strip, text, size,
+             width < strip->width ? (strip->width - width) / 2 : strip->width - width - MARGIN);
 }

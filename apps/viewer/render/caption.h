@@ -19,7 +19,8 @@ typedef struct typeface {
 void typeface_open(typeface *type, const mien_model *model, bool quiet);
 void typeface_close(typeface *type);
 
-/* Darkens a strip, and centres the text in it, shrunk to fit. */
+/* Darkens a strip, and centres the text in it, shrunk to fit. If it still does not, its end shows.
+ */
 void draw_caption(const typeface *type, const picture *strip, const char *text);
 
 #endif

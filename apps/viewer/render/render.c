@@ -1,4 +1,5 @@
 /* mien render: one pose, or the frames of a clip or take. */
+#include "common/open.h"
 #include "common/report.h"
 #include "viewer/commands.h"
 #include "viewer/draw/tour.h"
@@ -103,6 +104,18 @@ static bool render_frames(studio *room, const char *path, mien_error *error) {
     return saved;
 }
 
+static bool spares_textures(const studio *room, const char *path, mien_error *error) {
+    size_t count;
+    const char *const *files = mien_source_files(room->subject->source, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (same_file(path, files[i])) {
+            return FAIL(error, MIEN_ERROR_ARGUMENT, "-o names %s, which is part of the model",
+                        path);
+        }
+    }
+    return true;
+}
+
 int run_render(const arguments *given) {
     mien_error error;
     studio room;
@@ -111,6 +124,7 @@ int run_render(const arguments *given) {
     }
     const char *path = argument_text(given, "output");
     bool saved =
+        spares_textures(&room, path, &error) &&
         (argument_given(given, "sheet") ? render_sheet : render_frames)(&room, path, &error);
     studio_close(&room);
     return saved ? 0 : report_error(&error);

@@ -1,5 +1,6 @@
 -- The part of Defold's API that scripts for morph weights use, over one mien instance. It returns
 -- the events that the viewer sends.
+-- luacheck: std lua54, globals go hash loadstring math model msg table unpack vmath window
 
 local user_script, mien, instance, get_window_size, script_path = ...
 
@@ -57,7 +58,7 @@ local function addressed(url)
 end
 
 model = {}
-function model.set_blend_weights(url, weights) instance.set_blend_weights(addressed(url), weights) end
+function model.set_blend_weights(url, list) instance.set_blend_weights(addressed(url), list) end
 function model.get_blend_weights(url) return instance.get_blend_weights(addressed(url)) end
 function model.cancel(url) instance.cancel(addressed(url)) end
 
@@ -79,14 +80,14 @@ for name, value in pairs(mien) do
 end
 function go.property(name, default) self[name] = default end
 
-local getters = {animation = "get_animation", cursor = "get_cursor", playback_rate = "get_playback_rate"}
-local setters = {cursor = "set_cursor", playback_rate = "set_playback_rate"}
+local properties = {animation = true, cursor = true, playback_rate = true}
 
-local function accessor(methods, property, verb)
-    return instance[methods[property] or error(("cannot %s the property %s"):format(verb, property))]
+local function accessor(verb, property)
+    return properties[property] and instance[verb .. "_" .. property]
+        or error(("cannot %s the property %s"):format(verb, property))
 end
-function go.get(url, property) return accessor(getters, property, "get")(addressed(url)) end
-function go.set(url, property, value) accessor(setters, property, "set")(addressed(url), value) end
+function go.get(url, property) return accessor("get", property)(addressed(url)) end
+function go.set(url, property, value) accessor("set", property)(addressed(url), value) end
 
 local events = {}
 
@@ -110,7 +111,8 @@ end
 
 local function with_pointer(action, dx, dy)
     action.x, action.y, action.dx, action.dy = pointer.x, pointer.y, dx, dy
-    action.screen_x, action.screen_y, action.screen_dx, action.screen_dy = pointer.x, pointer.y, dx, dy
+    action.screen_x, action.screen_y = pointer.x, pointer.y
+    action.screen_dx, action.screen_dy = dx, dy
     return action
 end
 
@@ -124,7 +126,10 @@ function events.action(name, value, from_pointer)
     local pressed = value == 1
     local action = {value = value, pressed = pressed, released = not pressed, repeated = pressed}
     local action_id = name:lower():gsub("return", "enter"):gsub("escape", "esc")
-    return has_focus and call("on_input", action_id, from_pointer == 1 and with_pointer(action, 0, 0) or action)
+    if from_pointer == 1 then
+        with_pointer(action, 0, 0)
+    end
+    return has_focus and call("on_input", action_id, action)
 end
 
 function events.window(event, width, height)

@@ -80,7 +80,7 @@ static void press_key(session *app, const SDL_KeyboardEvent *event) {
         timeline_toggle(&app->actor.deck);
     }
     if (event->keysym.sym == SDLK_f || event->keysym.sym == SDLK_c) {
-        session_frame(app, event->keysym.sym == SDLK_c);
+        app->next_aim = event->keysym.sym == SDLK_c ? AIM_AT_TARGETS : AIM_AT_POSE;
     }
 }
 

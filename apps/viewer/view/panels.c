@@ -52,12 +52,12 @@ static void show_view(session *app) {
     }
     ui_beside();
     if (ui_button("Frame", 70, false)) {
-        session_frame(app, false);
+        app->next_aim = AIM_AT_POSE;
     }
     ui_hint("Show the whole model (F)\nDrag to orbit, right-drag to pan, scroll to zoom");
     ui_beside();
     if (ui_button("Close-up", 70, false)) {
-        session_frame(app, true);
+        app->next_aim = AIM_AT_TARGETS;
     }
     ui_hint("Show what the targets move (C)");
     if (shows_heat(app->plan.mode)) {

@@ -21,11 +21,6 @@ void session_trouble(session *app, int place, const mien_error *error) {
     }
 }
 
-void session_frame(session *app, bool close_up) {
-    app->close_up = close_up;
-    app->needs_framing = true;
-}
-
 bool session_tell(session *app, script_event event) {
     mien_error error;
     bool used = false;
@@ -105,7 +100,7 @@ static bool load_model(session *app, const char *path, mien_error *error) {
         mixer_inherit(&app->actor.desk, &old.desk);
         timeline_inherit(&app->actor.deck, &old.deck);
     } else {
-        session_frame(app, false);
+        app->next_aim = AIM_AT_CLIP;
     }
     close_performer(&old);
     load_again(app, SCRIPT_FILE);
@@ -227,16 +222,34 @@ void session_advance(session *app, float seconds) {
 }
 
 static void smooth(double *average, double sample) {
-    /* A sample far below the average ends the cost of warming up at once. */
+    /* One far below the average means that the average holds a stall. */
     *average = *average == 0 || 4 * sample < *average ? sample : 0.9 * *average + 0.1 * sample;
+}
+
+static bool frame_clip(session *app, framing *frame, mien_error *error) {
+    enum { SAMPLES = 12 };
+    figure *subject = app->actor.subject;
+    const mien_clip *clip = timeline_clip(&app->actor.deck, app->actor.deck.track);
+    mien_instance *pose = mien_instance_create(subject->model, NULL, error);
+    bool framed = pose && frame_view(subject, pose, app->plan.mode, frame, error);
+    for (int i = 0; framed && clip && i <= SAMPLES; i++) {
+        framed = mien_instance_sample(pose, clip, mien_clip_duration(clip) * (float)i / SAMPLES,
+                                      error) &&
+                 mien_instance_update(pose, error) &&
+                 frame_view(subject, pose, app->plan.mode, frame, error);
+    }
+    mien_instance_destroy(pose);
+    return framed;
 }
 
 static bool frame_model(session *app, float aspect, mien_error *error) {
     figure *subject = app->actor.subject;
     framing frame = framing_begin(subject->front_yaw + CAMERA_YAW, CAMERA_PITCH, aspect);
     mien_instance *pose = mien_player_instance(app->actor.player);
-    if (!(app->close_up ? frame_targets(subject, pose, &frame, NULL, error)
-                        : frame_view(subject, pose, app->plan.mode, &frame, error))) {
+    if ((app->next_aim == AIM_AT_CLIP && !frame_clip(app, &frame, error)) ||
+        !(app->next_aim == AIM_AT_TARGETS
+              ? frame_targets(subject, pose, &frame, NULL, error)
+              : frame_view(subject, pose, app->plan.mode, &frame, error))) {
         return false;
     }
     app->plan.camera = framing_camera(&frame);
@@ -245,7 +258,7 @@ static bool frame_model(session *app, float aspect, mien_error *error) {
 
 static bool redraw(session *app, int width, int height, mien_error *error) {
     figure *subject = app->actor.subject;
-    if ((app->needs_framing && !frame_model(app, (float)width / (float)height, error)) ||
+    if ((app->next_aim != AIM_KEPT && !frame_model(app, (float)width / (float)height, error)) ||
         (app->needs_pose &&
          !renderer_pose(&app->painter, subject, mien_player_instance(app->actor.player), &app->plan,
                         error))) {
@@ -257,20 +270,27 @@ static bool redraw(session *app, int width, int height, mien_error *error) {
     }
     glFinish();
     cost *spent = &app->costs[subject->on_gpu];
-    smooth(&spent->draw_seconds, clock_seconds() - start);
-    smooth(&spent->deform_seconds, subject->deform_seconds);
-    spent->bytes = figure_bytes(subject);
+    if (spent->warm) {
+        smooth(&spent->draw_seconds, clock_seconds() - start);
+        smooth(&spent->deform_seconds, subject->deform_seconds);
+        spent->bytes = figure_bytes(subject);
+    }
+    app->needs_pose = !spent->warm;
+    spent->warm = true;
     return true;
 }
 
 bool session_draw(session *app, int width, int height) {
     const canvas *target = &app->painter.target;
     bool resized = width != target->width || height != target->height;
-    if (!app->needs_pose && !app->needs_framing && !app->needs_drawing && !resized) {
+    if (!app->needs_pose && app->next_aim == AIM_KEPT && !app->needs_drawing && !resized) {
         return false;
     }
     mien_error error;
-    session_trouble(app, DRAWING_TROUBLE, redraw(app, width, height, &error) ? NULL : &error);
-    app->needs_pose = app->needs_framing = app->needs_drawing = false;
+    bool drawn = redraw(app, width, height, &error);
+    session_trouble(app, DRAWING_TROUBLE, drawn ? NULL : &error);
+    app->next_aim = AIM_KEPT;
+    app->needs_pose &= drawn;
+    app->needs_drawing = false;
     return true;
 }

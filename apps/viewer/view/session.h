@@ -26,10 +26,18 @@ typedef struct performer {
     timeline deck;
 } performer;
 
+typedef enum aim {
+    AIM_KEPT,
+    AIM_AT_CLIP, /* the default pose, and all that the timeline's track makes of it */
+    AIM_AT_POSE,
+    AIM_AT_TARGETS
+} aim;
+
 /* Smoothed over frames; all zero until measured. */
 typedef struct cost {
     double deform_seconds, draw_seconds;
     size_t bytes;
+    bool warm; /* the first frame compiles shaders, and does not count */
 } cost;
 
 typedef struct session {
@@ -44,8 +52,8 @@ typedef struct session {
     shot plan;
     cost costs[2]; /* on the CPU, on the GPU */
     double since_watched;
-    bool close_up;
-    bool needs_pose, needs_framing, needs_drawing;
+    aim next_aim;
+    bool needs_pose, needs_drawing;
     bool needs_fonts; /* names or messages have changed; the window clears this */
 } session;
 
@@ -58,9 +66,6 @@ void session_close(session *app);
 /* Opens a model, take or script, by its ending. A bad one leaves all as it was but for a trouble.
  */
 void session_drop(session *app, const char *path);
-
-/* Aims the camera at the whole model, or at what its targets move. */
-void session_frame(session *app, bool close_up);
 
 /* Passes an event to the script, and says whether the script used it up. */
 bool session_tell(session *app, script_event event);

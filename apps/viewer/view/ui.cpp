@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <imgui.h>
 #include <imgui_freetype.h>
+#include <string>
 
 namespace {
 
@@ -49,6 +50,16 @@ void set_style() {
     style.Colors[ImGuiCol_Text] = tone_color(UI_PLAIN);
     style.Colors[ImGuiCol_TextDisabled] = tone_color(UI_QUIET);
     style.Colors[ImGuiCol_CheckMark] = tone_color(UI_ACCENT);
+}
+
+/* Long names share their start and differ at the end, so the start gives way. */
+std::string fit_text(const char *text, float width) {
+    std::string shown = text;
+    while (*text && ImGui::CalcTextSize(shown.c_str()).x > width) {
+        next_character(&text);
+        shown = std::string("...") + text;
+    }
+    return shown;
 }
 
 } // namespace
@@ -206,11 +217,10 @@ bool ui_bar(const char *id, float width, const char *text, float *value, float t
     list->PushClipRect(low, {low.x + share * (high.x - low.x), high.y}, true);
     list->AddRectFilled(low, high, ImColor(shade(lit ? 0xA8662F : 0x2A7682)), style.FrameRounding);
     list->PopClipRect();
-    list->PushClipRect(low, high, true);
+    std::string shown = fit_text(text, high.x - low.x - 2 * style.FramePadding.x);
     list->AddText({low.x + style.FramePadding.x, low.y + style.FramePadding.y},
-                  ImGui::GetColorU32(ImGuiCol_Text), text);
-    list->PopClipRect();
-    if (ImGui::CalcTextSize(text).x + style.FramePadding.x > high.x - low.x) {
+                  ImGui::GetColorU32(ImGuiCol_Text), shown.c_str());
+    if (shown != text) {
         ui_hint(text);
     }
     return dragged;
