@@ -31,7 +31,8 @@ bool add_finding(inspection *all, finding_kind kind, const char *name, const cha
     char *texts = allocate_zeroed(name_size + detail_size, 1, all->error);
     if (texts) {
         all->findings[all->finding_count++] =
-            (finding){kind, memcpy(texts, name, name_size), memcpy(texts + name_size, detail.text, detail_size)};
+            (finding){kind, memcpy(texts, name, name_size),
+                      memcpy(texts + name_size, detail.text, detail_size)};
     }
     return texts;
 }
@@ -53,7 +54,8 @@ label target_label(const inspection *all, size_t group, size_t target) {
     if (names && names[target] && *names[target]) {
         (void)snprintf(made.text, sizeof made.text, "%s", names[target]);
     } else {
-        (void)snprintf(made.text, sizeof made.text, "#%zu of %.200s", target, group_label(all, group).text);
+        (void)snprintf(made.text, sizeof made.text, "#%zu of %.200s", target,
+                       group_label(all, group).text);
     }
     return made;
 }
@@ -62,7 +64,9 @@ label length_label(const inspection *all, double length) {
     bool small = all->in_metres && length < 0.9995;
     label made;
     (void)snprintf(made.text, sizeof made.text, "%.3g %s", small ? 1000 * length : length,
-                   small ? "mm" : all->in_metres ? "m" : "units");
+                   small            ? "mm"
+                   : all->in_metres ? "m"
+                                    : "units");
     return made;
 }
 
@@ -70,7 +74,8 @@ static double largest_stretch(const float *matrices, size_t count) {
     double largest = 0;
     for (size_t column = 0; column < 4 * count; column++) {
         const float *axis = matrices + 4 * column;
-        largest = column % 4 == 3 ? largest : fmax(largest, hypot(axis[0], hypot(axis[1], axis[2])));
+        largest =
+            column % 4 == 3 ? largest : fmax(largest, hypotf(axis[0], hypotf(axis[1], axis[2])));
     }
     return largest;
 }
@@ -84,7 +89,8 @@ static bool find_scales(inspection *all) {
         mien_job job = mien_instance_job(instance, i);
         double *scale = &all->group_scales[all->desc->nodes[parts[i].node].group];
         *scale = fmax(*scale, job.joints      ? largest_stretch(job.joints, job.joint_count)
-                              : job.transform ? largest_stretch(job.transform, 1) : 1);
+                              : job.transform ? largest_stretch(job.transform, 1)
+                                              : 1);
     }
     for (size_t g = 0; g < all->desc->group_count; g++) {
         all->group_scales[g] = all->group_scales[g] > 0 ? all->group_scales[g] : 1;
@@ -97,8 +103,10 @@ static bool find_scales(inspection *all) {
 static size_t dense_bytes(const mien_mesh_desc *mesh) {
     size_t floats = 0;
     for (size_t t = 0; t < mesh->target_count; t++) {
-        for (int attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {
-            floats += mien_target_deltas(&mesh->targets[t], attribute).data ? mien_delta_width(attribute) : 0;
+        for (mien_attribute attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {
+            floats += mien_target_deltas(&mesh->targets[t], attribute).data
+                          ? mien_delta_width(attribute)
+                          : 0;
         }
     }
     return floats * mesh->positions.count * sizeof(float);
@@ -146,10 +154,12 @@ static void free_inspection(inspection *all) {
 }
 
 /* Only a .mien file itself knows the error of its packing. */
-static mien_model *open_packed(const arguments *given, const mien_source *source, mien_error *error) {
+static mien_model *open_packed(const arguments *given, const mien_source *source,
+                               mien_error *error) {
     bool as_it_is = has_extension(given->operands[0], ".mien") && !argument_given(given, "scale") &&
                     !argument_given(given, "normals");
-    return as_it_is ? open_model(given, given->operands[0], error) : pack_source(given, source, error);
+    return as_it_is ? open_model(given, given->operands[0], error)
+                    : pack_source(given, source, error);
 }
 
 static int run_check(const arguments *given) {
@@ -189,10 +199,11 @@ const command check_command = {
     .name = "check",
     .usage = "MODEL [TARGET.obj|TARGET.target ...] [--take FILE] [--json]",
     .summary = "explain what would otherwise go wrong in silence",
-    .description = "Looks for empty and duplicate targets, colliding names, torn seams, missing normal "
-                   "deltas, stray vertices and ARKit's 52 shapes and, with a take, for dead and unmatched "
-                   "channels. It ends with what packing saves, and its worst error.\n"
-                   "It exits 1 only for an error: a file that cannot be read, or a take that drives nothing.",
+    .description =
+        "Looks for empty and duplicate targets, colliding names, torn seams, missing normal "
+        "deltas, stray vertices and ARKit's 52 shapes and, with a take, for dead and unmatched "
+        "channels. It ends with what packing saves, and its worst error.\n"
+        "It exits 1 only for an error: a file that cannot be read, or a take that drives nothing.",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .groups = {&output_options, &input_options, &take_options, &model_options, &host_options},

@@ -148,7 +148,7 @@ void print_inspection(const inspection *all) {
     print_text(all->path, 0);
     printf(": %s target%s%s\n\n", format_count(all->shape_count).text,
            all->shape_count == 1 ? "" : "s", all->finding_count ? "" : ", and nothing is wrong");
-    for (int kind = 0; kind < FINDING_KIND_COUNT; kind++) {
+    for (finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
         size_t count = count_findings(all, kind);
         if (count > 0) {
             print_kind(all, kind, count);

@@ -143,7 +143,7 @@ static bool visit_targets(const inspection *all, target_visitor *visit) {
 
 static void summarise(const inspection *all, shape *own, size_t group, size_t mesh,
                       const mien_target *target) {
-    for (int attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {
+    for (mien_attribute attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {
         mien_deltas deltas = mien_target_deltas(target, attribute);
         double largest = largest_component(deltas, attribute);
         double noise = attribute == MIEN_POSITIONS   ? position_noise * all->group_sizes[group]

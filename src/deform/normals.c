@@ -125,7 +125,7 @@ static bool build_normals(mien_normals *normals, const mien_patch *patches, mien
 
 mien_normals *mien_normals_create(const mien_patch *patches, size_t patch_count,
                                   const mien_host *host, mien_error *error) {
-    if (!patches && patch_count > 0) {
+    if (!patches) {
         mien_error_set(error, MIEN_ERROR_ARGUMENT, "the patches are NULL");
         return NULL;
     }

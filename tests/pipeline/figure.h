@@ -29,6 +29,6 @@ figure_pose figure_pose_at(const mien_source *source, float time, const mien_bak
 void assert_same_pose(figure_pose got, figure_pose want);
 
 /* Names parted by spaces. */
-void assert_targets(const mien_source *source, size_t group, const char *names);
+void assert_targets(const mien_source *source, size_t group, const char *wanted);
 
 #endif

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import unittest
 
-from program import ProgramTest, main
+from program import EXAMPLE_FILES, ProgramTest, main
 
 SET = "tent.obj lean.obj raise.target --scale 0.01"
 
@@ -32,6 +32,13 @@ class Convert(ProgramTest):
             self.assertIn(b"5 vertices, 2 targets, 1 clip; it measures 2 x 1.5 x 2 m", said)
             self.assertEqual(self.targets(name), ["lean", "raise"])
             self.assert_tip(name, [0.3, 1.7, 0], "--clip wind --time 0.75")
+
+    def test_the_commands_in_the_manual(self):
+        manual = (EXAMPLE_FILES.parents[1] / "docs" / "pipeline.md").read_text(encoding="utf-8")
+        for line in manual.split("```sh\n")[1].split("```")[0].splitlines():
+            self.mien(line.removeprefix("mien "))
+        self.assert_tip("leaning.glb", [0.6, 1.4, 0])
+        self.assert_tip("tent.mien", [0, 1.75, 0])
 
     def test_a_forgotten_scale_gets_a_hint(self):
         self.assertIn(b"--scale 0.01", self.mien("convert tent.obj -o tent.glb").stderr)

@@ -31,7 +31,8 @@ static void assert_poses_as_held(const mien_bake *held) {
     }
     const float times[] = {-1, 0.4F};
     for (size_t i = 0; i < COUNT_OF(times); i++) {
-        assert_same_pose(figure_pose_at(edited, times[i], SETTINGS({"happy", 0})), figure_pose_at(original, times[i], settings));
+        assert_same_pose(figure_pose_at(edited, times[i], SETTINGS({"happy", 0})),
+                         figure_pose_at(original, times[i], settings));
     }
 }
 
@@ -45,13 +46,16 @@ TEST(dropping_carries_defaults_clips_binds_and_origins) {
     assert_targets(edited, 1, "a b c d \xC3\xA9 ");
     assert_int_equal(mien_source_describe(edited)->mesh_count, 2);
     assert_int_equal(rig()->corrective_count, 1);
-    assert_same_pose(figure_pose_at(edited, 0.4F, NULL), figure_pose_at(original, 0.4F, SETTINGS({"wide", 0})));
+    assert_same_pose(figure_pose_at(edited, 0.4F, NULL),
+                     figure_pose_at(original, 0.4F, SETTINGS({"wide", 0})));
     assert_ok(mien_source_drop_targets(edited, PATHS("open", "?"), 2, &error), error);
     assert_targets(edited, 1, "");
     assert_int_equal(rig()->alias_count + rig()->corrective_count, 0);
     assert_int_equal(rig()->expressions[0].bind_count, 2);
-    assert_memory_equal(edited->target_origins[0].targets, ((uint32_t[]){1, 2, 4, 5, 6}), sizeof(uint32_t[5]));
-    assert_poses_as_held(SETTINGS({"wide", 0}, {"jaw", 0}, {"a", 0}, {"b", 0}, {"c", 0}, {"d", 0}, {"\xC3\xA9", 0}));
+    assert_memory_equal(edited->target_origins[0].targets, ((uint32_t[]){1, 2, 4, 5, 6}),
+                        sizeof(uint32_t[5]));
+    assert_poses_as_held(
+        SETTINGS({"wide", 0}, {"jaw", 0}, {"a", 0}, {"b", 0}, {"c", 0}, {"d", 0}, {"\xC3\xA9", 0}));
 }
 
 TEST(a_channel_takes_its_inbetweens_along) {
@@ -68,7 +72,8 @@ TEST(a_stop_can_go_alone) {
 }
 
 TEST(keeping_keeps_what_only_the_kept_drive) {
-    assert_ok(mien_source_keep_targets(edited, PATHS("smile", "jaw", "grim*", "#5"), 4, &error), error);
+    assert_ok(mien_source_keep_targets(edited, PATHS("smile", "jaw", "grim*", "#5"), 4, &error),
+              error);
     assert_targets(edited, 0, "smile smile_half jaw jaw_smile wide_jaw tear");
     assert_ok(mien_source_keep_targets(edited, PATHS("happy"), 1, &error), error);
     assert_targets(edited, 0, "smile smile_half");
@@ -79,14 +84,16 @@ TEST(keeping_keeps_what_only_the_kept_drive) {
 }
 
 TEST(baking_channels_bakes_their_inbetweens_and_correctives) {
-    const mien_bake *bakes = SETTINGS({"smile*", 0.8F}, {"jaw", 5}, {"jaw", -0.5F}, {"wide", 0.3F}, {"grimace", 1});
+    const mien_bake *bakes =
+        SETTINGS({"smile*", 0.8F}, {"jaw", 5}, {"jaw", -0.5F}, {"wide", 0.3F}, {"grimace", 1});
     assert_ok(mien_source_bake(edited, bakes, 5, &error), error);
     assert_targets(edited, 0, "");
     assert_targets(edited, 1, "a b c d \xC3\xA9 ");
-    assert_poses_as_held(SETTINGS({"smile", 0.8F}, {"jaw", -0.5F}, {"wide", 0.3F}, {"grimace", 1}, {"smile_half", 0},
-                                  {"jaw_smile", 0}, {"wide_jaw", 0}, {"tear", 0}));
+    assert_poses_as_held(SETTINGS({"smile", 0.8F}, {"jaw", -0.5F}, {"wide", 0.3F}, {"grimace", 1},
+                                  {"smile_half", 0}, {"jaw_smile", 0}, {"wide_jaw", 0},
+                                  {"tear", 0}));
     const float *normal = mien_source_describe(edited)->meshes[0].normals.data;
-    assert_near(hypot(normal[0], hypot(normal[1], normal[2])), 1, 1e-6);
+    assert_near(hypotf(normal[0], hypotf(normal[1], normal[2])), 1, 1e-6);
 }
 
 TEST(a_live_corrective_still_reads_a_baked_channel) {
@@ -105,18 +112,28 @@ TEST(a_factor_of_one_or_zero_leaves_nothing_behind) {
 TEST(a_refused_edit_changes_nothing) {
     const mien_corrective corrective = {"tear", MIEN_PRODUCT, PATHS("grimace", "jaw"), 2};
     const mien_rig more = {.correctives = &corrective, .corrective_count = 1};
-    assert_ok(mien_source_add_rig(edited, &more, &error) && mien_source_add_rig(original, &more, &error), error);
-    assert_refused(mien_source_bake(edited, SETTINGS({"grimace", 0.5F}), 1, &error), error, MIEN_ERROR_UNSUPPORTED, "alone");
-    assert_refused(mien_source_drop_targets(edited, PATHS("jaw", "smiel"), 2, &error), error, MIEN_ERROR_ARGUMENT, "the nearest is \"smile\"");
-    assert_refused(mien_source_keep_targets(edited, PATHS("#7"), 1, &error), error, MIEN_ERROR_ARGUMENT, "#7");
-    assert_refused(mien_source_keep_targets(edited, PATHS(""), 1, &error), error, MIEN_ERROR_ARGUMENT, "no target");
-    assert_refused(mien_source_keep_targets(edited, NULL, 1, &error), error, MIEN_ERROR_ARGUMENT, "NULL");
+    assert_ok(mien_source_add_rig(edited, &more, &error) &&
+                  mien_source_add_rig(original, &more, &error),
+              error);
+    assert_refused(mien_source_bake(edited, SETTINGS({"grimace", 0.5F}), 1, &error), error,
+                   MIEN_ERROR_UNSUPPORTED, "alone");
+    assert_refused(mien_source_drop_targets(edited, PATHS("jaw", "smiel"), 2, &error), error,
+                   MIEN_ERROR_ARGUMENT, "the nearest is \"smile\"");
+    assert_refused(mien_source_keep_targets(edited, PATHS("#7"), 1, &error), error,
+                   MIEN_ERROR_ARGUMENT, "#7");
+    assert_refused(mien_source_keep_targets(edited, PATHS(""), 1, &error), error,
+                   MIEN_ERROR_ARGUMENT, "no target");
+    assert_refused(mien_source_keep_targets(edited, NULL, 1, &error), error, MIEN_ERROR_ARGUMENT,
+                   "NULL");
     assert_refused(mien_source_bake(edited, NULL, 1, &error), error, MIEN_ERROR_ARGUMENT, "NULL");
     assert_refused(mien_source_bake(NULL, NULL, 0, &error), error, MIEN_ERROR_ARGUMENT, "NULL");
-    assert_refused(mien_source_bake(edited, SETTINGS({"jaw", NAN}), 1, &error), error, MIEN_ERROR_ARGUMENT, "finite");
-    assert_refused(mien_source_bake(edited, SETTINGS({"jaw", 1e30F}, {"smile", 1e30F}), 2, &error), error, MIEN_ERROR_ARGUMENT, "float");
+    assert_refused(mien_source_bake(edited, SETTINGS({"jaw", NAN}), 1, &error), error,
+                   MIEN_ERROR_ARGUMENT, "finite");
+    assert_refused(mien_source_bake(edited, SETTINGS({"jaw", 1e30F}, {"smile", 1e30F}), 2, &error),
+                   error, MIEN_ERROR_ARGUMENT, "float");
     assert_refused(mien_source_add_rig(edited, NULL, &error), error, MIEN_ERROR_ARGUMENT, "NULL");
-    assert_false(mien_source_add_rig(edited, &(mien_rig){.aliases = &(mien_alias){"x", "y"}, .alias_count = 1}, &error));
+    assert_false(mien_source_add_rig(
+        edited, &(mien_rig){.aliases = &(mien_alias){"x", "y"}, .alias_count = 1}, &error));
     assert_false(mien_source_add_clip(edited, NULL, &error));
     assert_poses_as_held((const mien_bake[]){{NULL, 0}});
 }
@@ -124,14 +141,20 @@ TEST(a_refused_edit_changes_nothing) {
 TEST(added_expressions_and_clips_leave_the_old_clips_on_their_channels) {
     char name[] = "sad";
     const mien_expression sad = {.name = name, .binds = &(mien_bind){0, 3, 0.5F}, .bind_count = 1};
-    assert_ok(mien_source_add_rig(edited, &(mien_rig){.expressions = &sad, .expression_count = 1}, &error), error);
+    assert_ok(mien_source_add_rig(edited, &(mien_rig){.expressions = &sad, .expression_count = 1},
+                                  &error),
+              error);
     name[0] = 'b';
-    assert_same_pose(figure_pose_at(edited, 0.4F, SETTINGS({"sad", 0})), figure_pose_at(original, 0.4F, NULL));
+    assert_same_pose(figure_pose_at(edited, 0.4F, SETTINGS({"sad", 0})),
+                     figure_pose_at(original, 0.4F, NULL));
     float value = 0.7F;
-    const mien_curve curve = {MIEN_CHANNELS, 0, &(uint32_t){3 * FIGURE_TARGETS + 2}, 1, MIEN_STEP, &(float){0}, 1, &value};
+    const mien_curve curve = {
+        MIEN_CHANNELS, 0, &(uint32_t){3 * FIGURE_TARGETS + 2}, 1, MIEN_STEP, &(float){0}, 1,
+        &value};
     assert_ok(mien_source_add_clip(edited, &(mien_clip_desc){"take", &curve, 1}, &error), error);
     value = 0;
-    assert_same_pose(figure_pose_at(edited, 0, NULL), figure_pose_at(original, -1, SETTINGS({"grimace", 0.7F})));
+    assert_same_pose(figure_pose_at(edited, 0, NULL),
+                     figure_pose_at(original, -1, SETTINGS({"grimace", 0.7F})));
 }
 
 static bool edit_everything(const mien_host *with, void *context, mien_error *failure) {

@@ -234,7 +234,8 @@ static void write_dressed(void) {
     assert_int_equal(mkdir("more", 0777), 0);
     write_text("a.obj", dressed);
     write_text("my look.mtl", look);
-    write_text("more/glass.mtl", "newmtl glass pane\r\nKd 0.5\r\nd 0.25\r\nmap_Kd tint.tga\r\n");
+    write_text("more/glass.mtl", "newmtl glass pane\r\nTf 1 1 1\r\nTr 0\r\nKd 0.5\r\nd 0.25\r\nTr "
+                                 "0.75\r\nmap_Kd tint.tga\r\n");
     write_text("more/tint.tga", "not a picture");
     write_text("my skin.png", "\x89PNG....");
 }
@@ -279,12 +280,14 @@ TEST(each_material_gets_a_mesh_a_colour_and_a_texture) {
     assert_non_null(strstr(host.warnings, "more/tint.tga is not a PNG or JPEG"));
     assert_non_null(strstr(host.warnings, "my look.mtl: line 8: \"Kd\" is ignored"));
     assert_null(strstr(host.warnings, "grey"));
+    assert_null(strstr(host.warnings, "glass.mtl: line"));
     size_t files = 0;
     assert_string_equal(mien_source_files(source, &files)[0], "my look.mtl");
     mien_source_destroy(source);
-    write_text("more/glass.mtl", "");
+    write_text("more/glass.mtl", "newmtl skin\nTf 0 0 0\n");
     mien_source_destroy(load_file("a.obj", NULL));
     assert_non_null(strstr(host.warnings, "such as \"glass pane\", stay grey"));
+    assert_non_null(strstr(host.warnings, "\"Tf\" is ignored"));
 }
 
 TEST(materials_and_textures_stay_within_the_models_folder) {

@@ -125,6 +125,11 @@ static bool read_colors(mien_lines *lines, mien_word keyword, const mien_mtl_ent
         color[3] = unit_range(numbers[0]);
         entry->surface->alpha_mode = color[3] < 1 ? MIEN_BLEND : MIEN_OPAQUE;
     }
+    /* Exporters disagree on which way these run, so they are not guessed at. */
+    if (mien_word_is(keyword, "tf") || mien_word_is(keyword, "tr")) {
+        return mien_lines_numbers(lines, numbers, 1, 3, NULL) &&
+               (color[3] < 1 || numbers[0] == (mien_word_is(keyword, "tf") ? 1.0F : 0.0F));
+    }
     mien_word prefix = {keyword.text, mien_size_min(keyword.length, 4)};
     return !mien_word_is(prefix, "map_") && !mien_word_is(keyword, "bump") &&
            !mien_word_is(keyword, "norm") && !mien_word_is(keyword, "disp");
