@@ -6,6 +6,10 @@
 
 #include <string.h>
 
+#ifdef MIEN_SEPARATE_ALLOCATIONS
+#include <sanitizer/asan_interface.h>
+#endif
+
 enum { CHUNK_ALIGNMENT = 64, SMALL_ALIGNMENT = 16, SMALL_LIMIT = 1024, SHARED_CHUNK_LIMIT = 65536 };
 
 /* It lies just before the aligned memory that it describes. */
@@ -44,6 +48,9 @@ static unsigned char *add_arena_chunk(mien_arena *arena, size_t bytes, mien_erro
     }
     unsigned char *memory = allocation + sizeof(mien_arena_chunk);
     memory += (CHUNK_ALIGNMENT - (uintptr_t)memory % CHUNK_ALIGNMENT) % CHUNK_ALIGNMENT;
+#ifdef MIEN_SEPARATE_ALLOCATIONS /* or the padding would hide a short overrun */
+    ASAN_POISON_MEMORY_REGION(memory + bytes, (size_t)(allocation + padded - memory) - bytes);
+#endif
     mien_arena_chunk *chunk = (mien_arena_chunk *)(void *)memory - 1;
     *chunk = (mien_arena_chunk){.next = arena->chunks, .allocation = allocation};
     if (chunk->next) {
