@@ -78,7 +78,10 @@ endif()
 if(TARGET mien-graphics)
   install(TARGETS mien-graphics DESTINATION ${CMAKE_INSTALL_LIBDIR}/mien)
   file(RELATIVE_PATH modules ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/mien)
-  set_property(TARGET mien-cli APPEND PROPERTY INSTALL_RPATH ${origin}/${modules})
+  # One run path serves the build folder too. Otherwise CMake pads it there with empty entries, and
+  # the program would load libraries from whatever folder it is run in.
+  set_property(TARGET mien-cli APPEND PROPERTY INSTALL_RPATH ${origin}/${modules} ${origin})
+  set_target_properties(mien-cli PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 endif()
 if(TARGET mien-manual)
   set(completions ${PROJECT_BINARY_DIR}/completions)

@@ -11,7 +11,7 @@ target_link_libraries(mien-commands PUBLIC mien-common
 target_compile_definitions(mien-commands PRIVATE
                            MIEN_HAS_VULKAN=$<TARGET_EXISTS:mien-vulkan-backend>)
 
-# The run path is where dlopen finds mien-graphics.so.
+# The run path is where dlopen finds mien-graphics.so. cmake/Install.cmake adds to it.
 add_executable(mien-cli main.c)
 target_link_libraries(mien-cli PRIVATE mien-commands)
 set_target_properties(mien-cli PROPERTIES OUTPUT_NAME mien BUILD_RPATH $ORIGIN)
