@@ -1,0 +1,23 @@
+# Each test is a script that uses mien as an outside project would.
+function(add_install_tests)
+  set(environment BUILD=${PROJECT_BINARY_DIR} LIBDIR=${CMAKE_INSTALL_LIBDIR} VERSION=${PROJECT_VERSION})
+  foreach(name IN LISTS ARGN)
+    add_test(NAME install-${name} COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh)
+    set_tests_properties(install-${name} PROPERTIES LABELS install SKIP_RETURN_CODE 77
+                         ENVIRONMENT "${environment}")
+  endforeach()
+endfunction()
+
+if(NOT MIEN_INSTALL OR NOT MIEN_SHARED_LIBS OR MIEN_SANITIZE)
+  message(STATUS "The install tests are left out, as they need a usual build")
+elseif(MINGW AND CMAKE_CROSSCOMPILING AND MIEN_D3D11)
+  add_install_tests(windows)
+elseif(CMAKE_SYSTEM_NAME STREQUAL Linux AND MIEN_VIEWER AND MIEN_DRACO AND MIEN_VULKAN)
+  add_install_tests(subproject options single_file msvc exports headers find_package pkg_config
+                    program package)
+  # Only so that clang-tidy knows how to compile them.
+  add_library(mien-outside OBJECT EXCLUDE_FROM_ALL outside/all.c outside/core.c outside/embed.c)
+  target_link_libraries(mien-outside PRIVATE mien-lua mien-vulkan)
+else()
+  message(STATUS "The install tests are left out, as they need every part")
+endif()
