@@ -93,6 +93,15 @@ static void write_shared_group(const option_group *group) {
     write_group(group);
 }
 
+static void write_groups_first_shared_by(const command *which) {
+    for (size_t i = 0; i < COMMAND_MAX_GROUPS && which->groups[i]; i++) {
+        const option_group *group = which->groups[i];
+        if (count_users(group, NULL) > 1 && count_users(group, which) == 0) {
+            write_shared_group(group);
+        }
+    }
+}
+
 void write_man_page(void) {
     printf(".TH MIEN 1 \"\" \"mien " MIEN_VERSION "\" \"User Commands\"\n.nh\n.ad l\n"
            ".SH NAME\nmien \\- pose, show, convert and check models with blend shapes\n"
@@ -111,12 +120,7 @@ void write_man_page(void) {
     printf(".SH SHARED OPTIONS\n");
     write_option(&help_option);
     for (const command *const *each = all_commands; *each; each++) {
-        for (size_t i = 0; i < COMMAND_MAX_GROUPS && (*each)->groups[i]; i++) {
-            const option_group *group = (*each)->groups[i];
-            if (count_users(group, NULL) > 1 && count_users(group, *each) == 0) {
-                write_shared_group(group);
-            }
-        }
+        write_groups_first_shared_by(*each);
     }
     printf(".SH EXIT STATUS\n0 on success, 1 on bad input, 2 on bad usage.\n.SH EXAMPLES\n.nf\n");
     write_line("mien info builtin:head");

@@ -108,9 +108,12 @@ class Files(ProgramTest):
         lines = {**gltf.primitive, "mode": 1, "indices": gltf.add([0, 2], "SCALAR", "H")}
         gltf.json["meshes"][0]["primitives"] += [lines, {**gltf.primitive, "mode": 0}]
         gltf.json["nodes"][0]["name"] = "a #\nv 1\\"
-        wanted = """o a__?v_1_, v 0 0 0.5, v 1 0 0, v 0 1 0, vt 0 1, vt 1 0.75, vt 0 0, vn 0 0 1, vn 0 0 1, vn 0 0 1,
-            g a__?v_1_.0, f 1/1/1 2/2/2 3/3/3, g a__?v_1_.1, l 1/1 3/3, g a__?v_1_.2, p 1, p 2, p 3"""
-        self.assertEqual(self.obj(gltf, "--set", "up=0.5"), [line.strip() for line in wanted.split(",")])
+        wanted = """o a__?v_1_, v 0 0 0.5, v 1 0 0, v 0 1 0, vt 0 1, vt 1 0.75, vt 0 0,
+            vn 0 0 1, vn 0 0 1, vn 0 0 1, g a__?v_1_.0, f 1/1/1 2/2/2 3/3/3,
+            g a__?v_1_.1, l 1/1 3/3, g a__?v_1_.2, p 1, p 2, p 3"""
+        self.assertEqual(
+            self.obj(gltf, "--set", "up=0.5"), [line.strip() for line in wanted.split(",")]
+        )
 
     def test_obj_numbers_each_kind_of_line_apart(self):
         gltf = Gltf([])
