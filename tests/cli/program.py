@@ -23,15 +23,20 @@ class Gltf:
         self.primitive = {
             "attributes": {"POSITION": self.add(TRIANGLE, "VEC3")},
             "targets": [
-                {"POSITION": self.add([float(i == k % 3 * 3 + 2) for i in range(9)], "VEC3")} for k in range(len(names))
+                {"POSITION": self.add([float(i == k % 3 * 3 + 2) for i in range(9)], "VEC3")}
+                for k in range(len(names))
             ],
         }
-        self.json["meshes"] = [{"name": "face", "primitives": [self.primitive], "extras": {"targetNames": names}}]
+        self.json["meshes"] = [
+            {"name": "face", "primitives": [self.primitive], "extras": {"targetNames": names}}
+        ]
         self.json["nodes"] = [{"mesh": 0}]
 
     def add(self, values, kind, code="f"):
         packed = struct.pack(f"<{len(values)}{code}", *values)
-        self.json["bufferViews"].append({"buffer": 0, "byteOffset": len(self.data), "byteLength": len(packed)})
+        self.json["bufferViews"].append(
+            {"buffer": 0, "byteOffset": len(self.data), "byteLength": len(packed)}
+        )
         self.data += packed + bytes(-len(packed) % 4)
         self.json["accessors"].append(
             {
@@ -47,7 +52,9 @@ class Gltf:
         """From one list of weights to another in 2 seconds."""
         sampler = {"input": self.add([0, 2], "SCALAR"), "output": self.add(first + last, "SCALAR")}
         channel = {"sampler": 0, "target": {"node": 0, "path": "weights"}}
-        self.json.setdefault("animations", []).append({"name": name, "samplers": [sampler], "channels": [channel]})
+        self.json.setdefault("animations", []).append(
+            {"name": name, "samplers": [sampler], "channels": [channel]}
+        )
 
     def save(self, path, uri=None):
         uri = uri or "data:application/octet-stream;base64," + base64.b64encode(self.data).decode()
@@ -69,13 +76,20 @@ class ProgramTest(unittest.TestCase):
     def mien(self, *arguments, status=0, says="", program=MIEN, **options):
         options.setdefault("stdout", subprocess.PIPE)
         done = subprocess.run(
-            [program, *arguments], cwd=self.folder, stderr=subprocess.PIPE, encoding="utf-8", check=False, **options
+            [program, *arguments],
+            cwd=self.folder,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            check=False,
+            **options,
         )
         self.assertEqual(done.returncode, status, done.stderr)
         self.assertIn(says, done.stderr)
         if status:
             self.assertFalse(done.stdout)
-            self.assertTrue(done.stderr.startswith("mien: ") and "Sanitizer" not in done.stderr, done.stderr)
+            self.assertTrue(
+                done.stderr.startswith("mien: ") and "Sanitizer" not in done.stderr, done.stderr
+            )
         return done
 
     def parts(self, *arguments, **options):
@@ -84,7 +98,9 @@ class ProgramTest(unittest.TestCase):
     def assert_near(self, got, wanted, tolerance=1e-4):
         self.assertEqual(len(got), len(wanted))
         worst = max(range(len(got)), key=lambda i: abs(got[i] - wanted[i]))
-        self.assertAlmostEqual(got[worst], wanted[worst], delta=tolerance, msg=f"at {worst} of {got[:12]}")
+        self.assertAlmostEqual(
+            got[worst], wanted[worst], delta=tolerance, msg=f"at {worst} of {got[:12]}"
+        )
 
     def assert_lifts(self, wanted, *arguments, **options):
         self.assert_near(self.parts(*arguments, **options)[0]["positions"][2::3], wanted)

@@ -6,7 +6,10 @@ from program import EXAMPLES, Gltf, ProgramTest
 
 
 def columns(text):
-    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+    return sum(
+        0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF")
+        for c in text
+    )
 
 
 class Info(ProgramTest):

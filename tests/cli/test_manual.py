@@ -41,9 +41,16 @@ class Manual(ProgramTest):
             self.assertLessEqual(set(re.findall(r"(?<![-\w])--[a-z][\w-]*", text)), known)
 
     def test_the_docs_show_the_examples_as_they_are(self):
-        shown = {"takes.md": "takes/greeting.csv", "rig-files.md": "rig-file/head.json", "lua.md": "lua/talk.lua"}
+        shown = {
+            "takes.md": "takes/greeting.csv",
+            "rig-files.md": "rig-file/head.json",
+            "lua.md": "lua/talk.lua",
+        }
         for page, example in shown.items():
-            self.assertIn((EXAMPLES / example).read_text(), (EXAMPLES.parent / "docs" / page).read_text("utf-8"))
+            self.assertIn(
+                (EXAMPLES / example).read_text(),
+                (EXAMPLES.parent / "docs" / page).read_text("utf-8"),
+            )
 
     def assert_completes(self, complete):
         self.assertEqual(complete("po"), {"pose"})
@@ -62,7 +69,10 @@ class Manual(ProgramTest):
     def test_fish(self):
         def complete(line):
             script = f"source '{COMPLETIONS}/mien.fish'; complete -C 'mien {line}'"
-            return {row.split("\t")[0] for row in self.output("fish", "--no-config", "-c", script).splitlines()}
+            return {
+                row.split("\t")[0]
+                for row in self.output("fish", "--no-config", "-c", script).splitlines()
+            }
 
         self.assert_completes(complete)
 

@@ -22,8 +22,21 @@ class Pose(ProgramTest):
         self.assert_lifts([0.5, 0.5, 0.5], model, "--clip", "1", "--time", "1")
         self.assert_lifts([1, 1, 1], model, "--clip", "0", "--time", "9")
         self.assert_lifts([0.1, 2, 0.3], model, "--take", "take.csv", "--time", "1")
-        self.assert_lifts([-0.5, 2, 7], model, "--set", "c=7", "--take", "take.csv", "--clip", "down", "--time", "1")
-        self.assert_lifts([3, 5, 0], model, "--set", "b=5", "--weights", "3,4", "--clip", "down", "--time", "1")
+        self.assert_lifts(
+            [-0.5, 2, 7],
+            model,
+            "--set",
+            "c=7",
+            "--take",
+            "take.csv",
+            "--clip",
+            "down",
+            "--time",
+            "1",
+        )
+        self.assert_lifts(
+            [3, 5, 0], model, "--set", "b=5", "--weights", "3,4", "--clip", "down", "--time", "1"
+        )
         self.mien("pose", model, "--json", "--clip", "2", status=1, says="the model has 2")
         self.mien("pose", model, "--json", "--clip", "dwon", status=1, says='"down"')
 
@@ -50,10 +63,18 @@ class Pose(ProgramTest):
         )
 
     def test_the_documented_rig(self):
-        weights = "jawOpen=0.5 mouthSmileLeft=0.8 mouthSmileRight=0.8 mouthFunnel=0.5 mouthPucker=0.5"
+        weights = (
+            "jawOpen=0.5 mouthSmileLeft=0.8 mouthSmileRight=0.8 mouthFunnel=0.5 mouthPucker=0.5"
+        )
         self.assert_same_pose(
             "builtin:head",
-            ["--rig", EXAMPLES / "rig-file/head.json", "--set=smile=0.8", "--set=aa=0.5", "--set=kiss=0.75"],
+            [
+                "--rig",
+                EXAMPLES / "rig-file/head.json",
+                "--set=smile=0.8",
+                "--set=aa=0.5",
+                "--set=kiss=0.75",
+            ],
             [f"--set={each}" for each in f"{weights} eyeSquintLeft=0.4 cheekPuff=0.8".split()],
         )
 
@@ -69,13 +90,19 @@ class Pose(ProgramTest):
     def test_the_real_take_gives_the_clip_that_was_made_from_it(self):
         for time in ("30", "101.013"):
             take = ["--take", CORPUS / "capture/live-link-face.csv", "--time", time]
-            self.assert_same_pose(CORPUS / "face/face.glb", take, ["--clip", "take", "--time", time])
+            self.assert_same_pose(
+                CORPUS / "face/face.glb", take, ["--clip", "take", "--time", time]
+            )
 
     def test_printed_bounds_hold_printed_positions(self):
-        for part in self.parts("builtin:head", "--clip", "0", "--time", "3.3", "--set", "jawOpen=-2.7"):
+        for part in self.parts(
+            "builtin:head", "--clip", "0", "--time", "3.3", "--set", "jawOpen=-2.7"
+        ):
             for axis in range(3):
                 values = part["positions"][axis::3]
-                self.assertTrue(part["bounds"][axis] <= min(values) and max(values) <= part["bounds"][axis + 3])
+                self.assertTrue(
+                    part["bounds"][axis] <= min(values) and max(values) <= part["bounds"][axis + 3]
+                )
 
     def test_a_pose_past_the_range_of_floats_is_refused(self):
         gltf = Gltf()
@@ -86,7 +113,9 @@ class Pose(ProgramTest):
         gltf = Gltf([])
         gltf.primitive["attributes"]["POSITION"] = gltf.add([0] * 9000, "VEC3")
         gltf.json["nodes"] *= 500
-        self.mien("pose", self.save(gltf), "--json", "--max-memory", "8", status=1, says="--max-memory")
+        self.mien(
+            "pose", self.save(gltf), "--json", "--max-memory", "8", status=1, says="--max-memory"
+        )
 
     def test_recomputed_normals(self):
         gltf = Gltf()
@@ -126,7 +155,9 @@ class Files(ProgramTest):
     def test_mirroring_flips_the_winding(self):
         gltf = Gltf()
         gltf.json["nodes"] = [{"mesh": 0, "scale": scale} for scale in ([-1, 1, 1], [-1, -1, 1])]
-        self.assertEqual([line for line in self.obj(gltf) if line[0] == "f"], ["f 1 3 2", "f 4 5 6"])
+        self.assertEqual(
+            [line for line in self.obj(gltf) if line[0] == "f"], ["f 1 3 2", "f 4 5 6"]
+        )
         gltf.primitive["attributes"]["JOINTS_0"] = gltf.add([0] * 12, "VEC4", "H")
         gltf.primitive["attributes"]["WEIGHTS_0"] = gltf.add([1, 0, 0, 0] * 3, "VEC4")
         gltf.json["skins"] = [{"joints": [1]}]
@@ -139,7 +170,9 @@ class Files(ProgramTest):
         for name in ("out.obj", "out.glb"):
             self.mien("pose", *pose, "-o", name)
             self.assertEqual(self.parts(name)[0]["positions"], exact)
-        self.assertEqual(json.loads(self.mien("info", "out.glb", "--json").stdout)["meshes"][0]["targets"], [])
+        self.assertEqual(
+            json.loads(self.mien("info", "out.glb", "--json").stdout)["meshes"][0]["targets"], []
+        )
 
     def test_a_failed_write_keeps_the_old_file(self):
         def limit_file_size():
@@ -147,8 +180,18 @@ class Files(ProgramTest):
             resource.setrlimit(resource.RLIMIT_FSIZE, (65536, 65536))
 
         (self.folder / "out.obj").write_text("old")
-        self.mien("pose", "builtin:cube", "-o", "out.obj", preexec_fn=limit_file_size, status=1, says="out.obj")
-        self.assertEqual([(file.name, file.read_text()) for file in self.folder.iterdir()], [("out.obj", "old")])
+        self.mien(
+            "pose",
+            "builtin:cube",
+            "-o",
+            "out.obj",
+            preexec_fn=limit_file_size,
+            status=1,
+            says="out.obj",
+        )
+        self.assertEqual(
+            [(file.name, file.read_text()) for file in self.folder.iterdir()], [("out.obj", "old")]
+        )
 
     def test_the_model_is_not_written_over(self):
         self.mien("pose", "builtin:cube", "-o", "cube.glb")

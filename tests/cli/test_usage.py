@@ -86,7 +86,15 @@ class Usage(ProgramTest):
         (self.folder / "mien-graphics.so").write_text("not a library")
         copy = shutil.copy(MIEN, self.folder)
         self.mien("info", "builtin:cube", program=copy)
-        self.mien("pose", "builtin:cube", "--json", "--backend=gl", program=copy, status=1, says="mien-graphics.so")
+        self.mien(
+            "pose",
+            "builtin:cube",
+            "--json",
+            "--backend=gl",
+            program=copy,
+            status=1,
+            says="mien-graphics.so",
+        )
 
 
 if __name__ == "__main__":
