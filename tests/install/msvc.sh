@@ -16,8 +16,10 @@ check() {
         -Wall -Wpedantic -Wgnu -Wvla -Wpointer-arith -Werror -fsyntax-only "$@"
 }
 
-# MSVC allows any intrinsic in any function.
-check x86_64 -std=c11 -march=skylake-avx512 mien.c
+check x86_64 -std=c11 mien.c
+# MSVC's own branches, in which any function may use any intrinsic.
+sed 's/defined(__clang__)/0/' mien.c >msvc.c
+check x86_64 -std=c11 -march=skylake-avx512 msvc.c
 check i686 -std=c11 mien.c
 check aarch64 -std=c11 mien.c
 echo '#include "mien.h"' >header.cpp

@@ -9,7 +9,19 @@
 
 #include <string.h>
 
-#ifdef __GNUC__
+#if defined(MIEN_X86_64) && defined(_MSC_VER) && defined(__clang__)
+/* clang-cl's immintrin.h leaves out what the command line does not enable. The order matters. */
+#include <immintrin.h>
+#include <smmintrin.h>
+
+#include <avxintrin.h>
+
+#include <avx2intrin.h>
+#include <avx512fintrin.h>
+#include <fmaintrin.h>
+#endif
+
+#if defined(__GNUC__) || defined(__clang__)
 #define MIEN_TARGET(features) __attribute__((target(features)))
 #define MIEN_ALWAYS_INLINE inline __attribute__((always_inline))
 #define MIEN_PREFETCH(address) __builtin_prefetch(address)
