@@ -19,5 +19,15 @@ test:
 lint:
 	$(MAKE) test ONLY=lint
 
+single-file:
+	python3 scripts/single_file.py build/single-file
+
+PREFIX = /usr/local
+install: all
+	DESTDIR="$(DESTDIR)" cmake --install build --prefix "$(PREFIX)"
+
+package: all
+	scripts/package.sh build
+
 clean:
 	rm -rf build build-*

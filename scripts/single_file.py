@@ -37,7 +37,7 @@ class Joiner:
         self.written: set[Path] = set()
 
     def expand(self, path: Path, prefix: str = "simd") -> str:
-        """`prefix` replaces simd_ and SIMD_ in a kernel and the unguarded parts that it includes."""
+        """`prefix` replaces simd_ and SIMD_ in a kernel and its unguarded parts."""
         if path in self.written:
             return ""
         text = path.read_text(encoding="utf-8")
