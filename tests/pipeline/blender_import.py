@@ -37,4 +37,4 @@ parts = json.loads((folder / "pose.json").read_text())["parts"]
 points = numpy.concatenate([part["positions"] for part in parts]).reshape(-1, 3)
 worst = max(tree.find(point)[2] for point in points)
 assert worst < 1e-4, f"Blender's pose is {worst} m from ours"
-print(f"{len(names)} shape keys, {seconds:.2f} s; at 30 s it moves {moved:.2g} m and is within {worst:.2g} m of our pose")
+print(f"{len(names)} shape keys, {seconds:.2f} s; at 30 s it is within {worst:.2g} m of our pose")

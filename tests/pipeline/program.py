@@ -26,7 +26,9 @@ class ProgramTest(unittest.TestCase):
         return (self.folder / name).read_bytes()
 
     def mien(self, line, status=0, **options):
-        done = subprocess.run([MIEN, *line.split()], cwd=self.folder, capture_output=True, check=False, **options)
+        done = subprocess.run(
+            [MIEN, *line.split()], cwd=self.folder, capture_output=True, check=False, **options
+        )
         self.assertEqual(done.returncode, status, done.stderr)
         return done
 

@@ -18,14 +18,23 @@ class Check(ProgramTest):
         self.base = "".join(f"v {c + h * (SIDE - 1)} {r} 0\n" for c, r, h in cells) + "vn 0 0 1\n"
         for c, r, h in cells:
             if c + 1 < SIDE and r + 1 < SIDE:
-                corners = (index(c, r, h), index(c + 1, r, h), index(c + 1, r + 1, h), index(c, r + 1, h))
+                corners = (
+                    index(c, r, h),
+                    index(c + 1, r, h),
+                    index(c + 1, r + 1, h),
+                    index(c, r + 1, h),
+                )
                 self.base += "f " + " ".join(f"{corner + 1}//1" for corner in corners) + "\n"
         self.write("base.obj", self.base)
 
     def found(self, targets, options="", status=0):
         for name, moves in targets.items():
-            self.write(f"{name}.target", "".join(f"{vertex} 0 0 {z}\n" for vertex, z in moves.items()))
-        self.line = "check base.obj " + " ".join(f"{name}.target" for name in targets) + " " + options
+            self.write(
+                f"{name}.target", "".join(f"{vertex} 0 0 {z}\n" for vertex, z in moves.items())
+            )
+        self.line = (
+            "check base.obj " + " ".join(f"{name}.target" for name in targets) + " " + options
+        )
         self.report = self.json(self.line, status)
         self.text = self.mien(self.line, status).stdout.decode()
         return {(finding["kind"], finding["name"]) for finding in self.report["findings"]}
@@ -33,7 +42,9 @@ class Check(ProgramTest):
     def test_sound_targets_raise_no_alarm(self):
         everything = dict.fromkeys(range(2 * SIDE * SIDE), 1e4)
         seam = {index(SIDE - 1, 5): 2, index(0, 5, 1): 2}
-        self.assertEqual(self.found({"bump": {index(5, 5): 3}, "seam": seam, "away": everything}), set())
+        self.assertEqual(
+            self.found({"bump": {index(5, 5): 3}, "seam": seam, "away": everything}), set()
+        )
         self.assertIn("3 targets, and nothing is wrong", self.text)
 
     def test_each_fault_is_named(self):
@@ -48,7 +59,12 @@ class Check(ProgramTest):
             "lips": {left: 1, right: -1},
             "spike": {index(9, 9): 30},
         }
-        wanted = {("empty", "empty"), ("empty", "noise"), ("similar_name", "EyeL"), ("duplicate", "copy")}
+        wanted = {
+            ("empty", "empty"),
+            ("empty", "noise"),
+            ("similar_name", "EyeL"),
+            ("duplicate", "copy"),
+        }
         wanted |= {("torn_seam", "tear"), ("opened_seam", "lips"), ("stray_delta", "spike")}
         self.assertEqual(self.found(targets, "--scale 0.01"), wanted)
         self.assertIn(f"tear: 5 mm at vertex {right}\n", self.text)
@@ -64,20 +80,28 @@ class Check(ProgramTest):
 
     def test_colliding_names(self):
         self.mien("convert tent.obj lean.obj raise.target -o tent.glb")
-        (self.folder / "tent.glb").write_bytes(self.read("tent.glb").replace(b'"raise"', b'"lean" '))
+        (self.folder / "tent.glb").write_bytes(
+            self.read("tent.glb").replace(b'"raise"', b'"lean" ')
+        )
         (finding,) = self.json("check tent.glb")["findings"]
         self.assertEqual((finding["kind"], finding["name"]), ("colliding_name", "lean"))
 
     def test_arkit_and_a_take(self):
         self.write("take.csv", "time,JawOpen,EyeBlinkLeft,TongueOut\n0,0,0.25,0\n1,1,0.25,1\n")
         targets = {"jawOpen": {50: 1}, "eyeBlink_L": {51: 1}, "wink": {52: 1}}
-        wanted = {("dead_column", "EyeBlinkLeft"), ("unmatched_column", "TongueOut"), ("undriven", "wink")}
+        wanted = {
+            ("dead_column", "EyeBlinkLeft"),
+            ("unmatched_column", "TongueOut"),
+            ("undriven", "wink"),
+        }
         self.assertEqual(self.found(targets, "--take take.csv"), wanted)
         self.assertEqual(self.report["arkit"]["present"], ["eyeBlinkLeft", "jawOpen"])
         self.assertEqual(len(self.report["arkit"]["missing"]), 50)
 
     def test_only_errors_exit_1(self):
-        self.assertIn(("take_drives_nothing", "wind"), self.found({"wink": {52: 1}}, "--take wind.csv", 1))
+        self.assertIn(
+            ("take_drives_nothing", "wind"), self.found({"wink": {52: 1}}, "--take wind.csv", 1)
+        )
         self.mien("check missing.glb", 1)
         self.mien("check tent.obj --take missing.csv", 1)
 

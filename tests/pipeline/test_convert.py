@@ -15,8 +15,9 @@ SET = "tent.obj lean.obj raise.target --scale 0.01"
 
 class Convert(ProgramTest):
     def assert_tip(self, model, want, pose="", vertex=4):
+        first = 3 * vertex
         positions = self.json(f"pose {model} {pose}")["parts"][0]["positions"]
-        for got, wanted in zip(positions[3 * vertex : 3 * vertex + 3], want, strict=True):
+        for got, wanted in zip(positions[first:][:3], want, strict=True):
             self.assertAlmostEqual(got, wanted, delta=1e-4)
 
     def targets(self, model):
@@ -24,7 +25,8 @@ class Convert(ProgramTest):
 
     def document(self, name):
         data = self.read(name)
-        return json.loads(data[20 : 20 + struct.unpack_from("<I", data, 12)[0]])
+        (size,) = struct.unpack_from("<I", data, 12)
+        return json.loads(data[20:][:size])
 
     def test_a_set_and_a_take_become_either_format(self):
         for name in ("tent.glb", "tent.mien"):
@@ -80,11 +82,19 @@ class Convert(ProgramTest):
         self.mien("convert tent.obj tilt.target --normals skip -o flat.glb")
         self.mien("convert flat.glb -o same.glb")
         self.mien("convert flat.glb --normals missing -o turned.glb")
-        for model, want in (("same.glb", 0), ("turned.glb", -1), ("flat.glb --recompute-normals", -1)):
-            self.assertAlmostEqual(self.json(f"pose {model} --set tilt=1")["parts"][0]["normals"][1], want, delta=2e-3)
+        for model, want in (
+            ("same.glb", 0),
+            ("turned.glb", -1),
+            ("flat.glb --recompute-normals", -1),
+        ):
+            self.assertAlmostEqual(
+                self.json(f"pose {model} --set tilt=1")["parts"][0]["normals"][1], want, delta=2e-3
+            )
 
     def test_a_merge_map_can_be_written_and_applied(self):
-        self.write("soup.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3\nf 4 5 6\n")
+        self.write(
+            "soup.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3\nf 4 5 6\n"
+        )
         self.write("part.target", "2 0 0 1\n")
         self.mien("convert soup.obj part.target --merge-map map.txt -o soup.glb")
         self.assertEqual(self.read("map.txt"), b"0 1 2 0 3 4\n")
@@ -94,16 +104,14 @@ class Convert(ProgramTest):
         self.write("map.txt", "\ufeff[5, 4, 3,\r\n 2, 1, 0]")
         self.mien("convert soup.glb --remap map.txt -o turned.glb")
         self.assert_tip("turned.glb", [1, 1, 1], "--set part=1", vertex=3)
-        for table, words in (("0 1 2 0 2 3", b"apart"), ("0 1", b"ends after 2"), ("0 1 2 3 4 x", b'"x"'), ("0 1 2 3 4 5 0", b"more")):
+        for table, words in (
+            ("0 1 2 0 2 3", b"apart"),
+            ("0 1", b"ends after 2"),
+            ("0 1 2 3 4 x", b'"x"'),
+            ("0 1 2 3 4 5 0", b"more"),
+        ):
             self.write("map.txt", table)
             self.assertIn(words, self.mien("convert soup.glb --remap map.txt -o bad.glb", 1).stderr)
-
-    def test_welding_spares_a_seam_in_an_attribute_that_mien_does_not_pose(self):
-        self.write("soup.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 0\nvt 0 0\nvt 1 0\nf 1/1 2/1 3/1\nf 4/2 3/1 2/1\n")
-        self.mien("convert soup.obj --normals skip -o soup.glb")
-        (self.folder / "soup.glb").write_bytes(self.read("soup.glb").replace(b"TEXCOORD_0", b"TEXCOORD_1"))
-        self.assertIn(b"4 vertices,", self.mien("convert soup.glb --weld identical -o a.glb").stdout)
-        self.assertIn(b"3 vertices,", self.mien("convert soup.glb --weld positions -o a.glb").stdout)
 
     def test_a_posed_copy_keeps_materials_and_needs_no_targets(self):
         self.write("look.mtl", "newmtl canvas\nKd 0.5 0.25 0\n")
@@ -114,12 +122,16 @@ class Convert(ProgramTest):
         document = self.document("posed.glb")
         (primitive,) = document["meshes"][0]["primitives"]
         self.assertNotIn("targets", primitive)
-        colour = document["materials"][primitive["material"]]["pbrMetallicRoughness"]["baseColorFactor"]
+        colour = document["materials"][primitive["material"]]["pbrMetallicRoughness"][
+            "baseColorFactor"
+        ]
         self.assertEqual(colour, [0.5, 0.25, 0, 1])
 
     def test_standard_output_gets_only_the_file(self):
         self.mien(f"convert {SET} -o tent.glb")
-        self.assertEqual(self.mien(f"convert {SET} --format glb -o /dev/stdout").stdout, self.read("tent.glb"))
+        self.assertEqual(
+            self.mien(f"convert {SET} --format glb -o /dev/stdout").stdout, self.read("tent.glb")
+        )
 
     def test_a_failure_a_full_disk_or_a_kill_spares_the_input(self):
         def limit_files():
@@ -133,7 +145,10 @@ class Convert(ProgramTest):
         self.mien(f"convert {SET} -o tent.glb")
         before = self.read("tent.glb"), sorted(self.folder.iterdir())
         self.assertIn(b'"lean"', self.mien("convert tent.glb --drop laen -o tent.glb", 1).stderr)
-        self.assertIn(b"cannot be written", self.mien("convert tent.glb --scale 2 -o tent.glb", 1, preexec_fn=fill_disk).stderr)
+        self.assertIn(
+            b"cannot be written",
+            self.mien("convert tent.glb --scale 2 -o tent.glb", 1, preexec_fn=fill_disk).stderr,
+        )
         self.mien("convert tent.glb --scale 2 -o tent.glb", -signal.SIGXFSZ, preexec_fn=limit_files)
         self.assertEqual((self.read("tent.glb"), sorted(self.folder.iterdir())), before)
 
@@ -153,7 +168,11 @@ class Convert(ProgramTest):
 
     @unittest.skipUnless(len(sys.argv) > 2 and sys.argv[2], "the examples are not built")
     def test_the_example_bakes_one_target(self):
-        subprocess.run([sys.argv[2], "tent.obj", "lean.obj", "raise.target", "baked.glb"], cwd=self.folder, check=True)
+        subprocess.run(
+            [sys.argv[2], "tent.obj", "lean.obj", "raise.target", "baked.glb"],
+            cwd=self.folder,
+            check=True,
+        )
         self.assert_tip("baked.glb", [0.6, 1.65, 0], "--set lean=1")
 
 

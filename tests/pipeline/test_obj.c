@@ -150,8 +150,8 @@ TEST(concave_faces_are_filled_exactly) {
     mien_error error;
     assert_refused(try_text(text, strlen(text), &error), error, MIEN_ERROR_LIMIT,
                    "in a concave face");
-    write_star(text, sizeof text, 4000, 1);
-    for (int copies = 0; copies < 12; copies++) {
+    write_star(text, sizeof text, 2000, 1);
+    for (int copies = 0; copies < 6; copies++) {
         size_t used = strlen(text);
         const char *face = strrchr(text, 'f');
         text[used] = '\n';

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/host.h"
 
-enum { MOST_CONCAVE_CORNERS = 4096 };
+enum { MOST_CONCAVE_CORNERS = 2048 };
 
 typedef struct polygon {
     const float *positions;

@@ -10,7 +10,7 @@ mien_vector mien_obj_face_normal(const mien_obj_file *file, const mien_obj_face 
 
 /* A concave face takes quadratic time, so all of a file's draw on one budget of tests. */
 static inline int64_t mien_obj_triangulation_budget(const mien_obj_file *file) {
-    return 20000000 + 500 * (int64_t)file->corners.count;
+    return 8000000 + 250 * (int64_t)file->corners.count;
 }
 
 /* Writes `corner_count` - 2 triangles of the file's corner numbers, which stay within the outline
