@@ -64,11 +64,6 @@ json_t *mien_json_parse(mien_bytes text, size_t flags, const mien_limits *limits
     }
     json_error_t failure;
     json_t *root = json_loadb((const char *)text.data, text.size, flags, &failure);
-    if (!root && json_error_code(&failure) == json_error_numeric_overflow) {
-        /* JSON allows integers past 64 bits, and some exporters print large floats as such. */
-        root = json_loadb((const char *)text.data, text.size, flags | JSON_DECODE_INT_AS_REAL,
-                          &failure);
-    }
     if (!root) {
         mien_error_set(error, MIEN_ERROR_DATA, "line %d, column %d: not valid JSON: %s",
                        failure.line, failure.column, failure.text);

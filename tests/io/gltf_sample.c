@@ -146,17 +146,17 @@ mien_bytes sample_glb(sample *s) {
     return (mien_bytes){data, size};
 }
 
-static const mien_model_desc *load(sample *s, mien_bytes glb) {
+const mien_model_desc *sample_try_bytes(sample *s, mien_bytes file) {
     mien_source_destroy(s->source);
     s->source = mien_source_load_memory(
-        glb.data, glb.size, &(mien_load_options){.name = "sample.glb", .host = &s->host.host},
+        file.data, file.size, &(mien_load_options){.name = "sample.glb", .host = &s->host.host},
         &s->error);
     return s->source ? mien_source_describe(s->source) : NULL;
 }
 
 const mien_model_desc *sample_try(sample *s) {
     s->host.warnings[0] = 0;
-    return load(s, sample_glb(s));
+    return sample_try_bytes(s, sample_glb(s));
 }
 
 const mien_model_desc *sample_load(sample *s) {
@@ -169,7 +169,7 @@ const mien_model_desc *sample_rewrite(sample *s, mien_glb_options options) {
     mien_bytes glb;
     s->host.warnings[0] = 0;
     assert_ok(mien_write_glb(s->source, &options, &s->arena, &glb, &s->error), s->error);
-    const mien_model_desc *desc = load(s, glb);
+    const mien_model_desc *desc = sample_try_bytes(s, glb);
     assert_ok(desc, s->error);
     return desc;
 }
@@ -209,4 +209,12 @@ const float *delta_at(mien_deltas deltas, size_t width, size_t vertex) {
         }
     }
     return zeros;
+}
+
+bool load_glb(const mien_host *host, void *glb, mien_error *error) {
+    mien_source *source =
+        mien_source_load_memory(((mien_bytes *)glb)->data, ((mien_bytes *)glb)->size,
+                                &(mien_load_options){.host = host}, error);
+    mien_source_destroy(source);
+    return source != NULL;
 }

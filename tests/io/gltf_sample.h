@@ -27,6 +27,7 @@ enum {
 };
 
 #define PRIMITIVE "meshes/0/primitives/0/"
+#define COPIES(attributes) "nodes/0/extensions/EXT_mesh_gpu_instancing/attributes={" attributes "}"
 #define SAMPLE_IMAGE "\x89PNG picture"
 
 typedef struct sample {
@@ -55,8 +56,12 @@ uint32_t sample_accessor(sample *s, mien_gltf_component component, size_t width,
 mien_bytes sample_glb(sample *s);
 
 /* NULL, with `s->error`, if it is refused. */
+const mien_model_desc *sample_try_bytes(sample *s, mien_bytes file);
 const mien_model_desc *sample_try(sample *s);
 const mien_model_desc *sample_load(sample *s);
+
+/* For fail_each_allocation; `glb` points to mien_bytes. */
+bool load_glb(const mien_host *host, void *glb, mien_error *error);
 
 /* Writes `s->source` and replaces it with what is read back. */
 const mien_model_desc *sample_rewrite(sample *s, mien_glb_options options);

@@ -138,9 +138,11 @@ TEST(draco_primitives_are_decoded_and_written_back_plain) {
     sample_destroy(s);
 }
 
-TEST(a_plain_copy_beside_draco_data_is_used) {
+TEST(a_plain_copy_beside_draco_data_is_used_unless_draco_is_required) {
     sample *s = draco_sample("junk", 4);
     sample_change(s, "accessors/0/bufferView=0;accessors/3/bufferView=3");
+    assert_null(sample_try(s));
+    sample_change(s, "extensionsRequired=");
     assert_is_the_square(sample_load(s), 0);
     sample_destroy(s);
 }
@@ -171,19 +173,11 @@ TEST(bad_draco_data_is_refused) {
     }
 }
 
-static bool load(const mien_host *host, void *glb, mien_error *error) {
-    mien_source *source =
-        mien_source_load_memory(((mien_bytes *)glb)->data, ((mien_bytes *)glb)->size,
-                                &(mien_load_options){.host = host}, error);
-    mien_source_destroy(source);
-    return source != NULL;
-}
-
 TEST(decoding_draco_survives_failed_allocations) {
     skip_without_draco();
     sample *s = draco_sample(sequential, sizeof sequential);
     mien_bytes glb = sample_glb(s);
-    fail_each_allocation(load, &glb);
+    fail_each_allocation(load_glb, &glb);
     sample_destroy(s);
 }
 
@@ -254,7 +248,7 @@ int main(void) {
         cmocka_unit_test(meshopt_filters_are_undone),
         cmocka_unit_test(an_old_meshopt_library_says_what_it_lacks_or_takes_the_fallback),
         cmocka_unit_test(draco_primitives_are_decoded_and_written_back_plain),
-        cmocka_unit_test(a_plain_copy_beside_draco_data_is_used),
+        cmocka_unit_test(a_plain_copy_beside_draco_data_is_used_unless_draco_is_required),
         cmocka_unit_test(bad_draco_data_is_refused),
         cmocka_unit_test(decoding_draco_survives_failed_allocations),
         cmocka_unit_test(the_draco_data_decides_how_many_vertices_there_are),

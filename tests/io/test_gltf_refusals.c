@@ -23,8 +23,7 @@ static const row malformed[] = {
     {"skins/+=3", "skins[1] is not an object"},
     {"extensionsUsed=1", "extensionsUsed is not an array"},
     {"extensionsRequired=1", "extensionsRequired is not an array"},
-    {"buffers/0/byteLength=", "byteLength is missing"},
-    {"buffers/0/byteLength=9999", "buffer 0: it is cut short"},
+    {"buffers/0/byteLength=-1", "buffer 0: byteLength"},
     {"buffers/+={'byteLength':48};bufferViews/0/buffer=1", "buffer 1: it has no data"},
     {"buffers/0/uri='data:nothing'", "no comma"},
     {"buffers/0/uri='data:a\\u003bbase64,A*'", "not valid base64"},
@@ -51,7 +50,7 @@ static const row malformed[] = {
      "sparse index"},
     {"accessors/3={'bufferView':10,'byteOffset':4,'componentType':5126,'type':'SCALAR','count':3}",
      "element 2 is not a whole number"},
-    {"buffers/0/uri='data:,%zz%4'", "5 bytes of"},
+    {"buffers/0/uri='data:,%zz%4'", "buffer 0 has 5"},
     {"accessors/0/count=", "count is missing"},
     {"accessors/0/count=5", "run past"},
     {"accessors/0/byteOffset=4", "run past"},
@@ -78,13 +77,12 @@ static const row malformed[] = {
     {"meshes/0/primitives=1", "mesh 0: primitives is not an array"},
     {"meshes/0/weights=1", "weights is not an array"},
     {"meshes/0/weights=[0,'x']", "weights[1] is not a finite number"},
-    {PRIMITIVE "attributes=", "attributes are not an object"},
+    {PRIMITIVE "attributes=1", "attributes are not an object"},
     {PRIMITIVE "attributes/NORMAL=99", "NORMAL is 99, but there are 12 accessors"},
     {PRIMITIVE "attributes/JOINTS_0='x'", "JOINTS_0 is not an index"},
     {PRIMITIVE "targets=1", "targets is not an array"},
     {PRIMITIVE "targets/1=1", "target 1"},
     {PRIMITIVE "indices=99", "indices is 99"},
-    {PRIMITIVE "material=1", "material is 1"},
     {PRIMITIVE "mode=7", "the mode 7"},
     {PRIMITIVE "mode=-2", "mode"},
     {"nodes/0/mesh=1", "node 0: mesh is 1"},
@@ -130,6 +128,10 @@ static const row malformed[] = {
     {MESHOPT("'count':4,'byteStride':4,'filter':'QUATERNION'"), "no filter"},
     {MESHOPT("'count':4,'byteStride':2,'filter':'EXPONENTIAL'"), "no filter"},
     {MESHOPT("'count':4,'byteStride':12,'filter':'COLOR'"), "no filter"},
+    {COPIES("'SCALE':99"), "node 0: EXT_mesh_gpu_instancing: SCALE is 99"},
+    {COPIES("'SCALE':0,'TRANSLATION':11"), "2 elements for 4 copies"},
+    {COPIES("'ROTATION':0"), "is VEC3, not VEC4"},
+    {COPIES("'SCALE':0") ";nodes/0/children=1", "children is not an array"},
     {BIND("'node':0,'index':0,'weight':1e39"), "not finite"},
 };
 
@@ -138,7 +140,6 @@ static const row unsupported[] = {
     {"asset/minVersion='2.1'", "glTF 2.1"},
     {"extensionsRequired=['ACME_codec']", "ACME_codec"},
     {"extensionsRequired=['ACME_mesh_texture_codec']", "ACME_mesh_texture_codec"},
-    {"extensionsRequired=['EXT_mesh_gpu_instancing']", "EXT_mesh_gpu_instancing"},
     {"extensionsRequired=['VRMC_node_constraint']", "VRMC_node_constraint"},
     {"extensionsRequired=[1]", "not a name"},
 };
@@ -157,7 +158,18 @@ static const row accepted[] = {
     {"skins/0/inverseBindMatrices=", ""},
     {"accessors/5/sparse/count=0", ""},
     {"extensionsUsed=['ACME_fur']", "ACME_fur is ignored"},
-    {"extensionsUsed=['EXT_mesh_gpu_instancing']", "without its copies"},
+    {"buffers/0/byteLength=", ""},
+    {"buffers/0/byteLength=9999", "bytes of its 9999"},
+    {PRIMITIVE "attributes=", "no positions"},
+    {PRIMITIVE "targets/0=null", ""},
+    {PRIMITIVE "material=1", "material 1 does not exist"},
+    {"accessors/1/count=0", "accessor 1 is empty"},
+    {"accessors/4/count=0", "accessor 4 is empty"},
+    {"nodes/1/rotation=[null,null,null,null]", "rotation of zeros or nulls"},
+    {"extensions/VRMC_vrm/expressions/custom={'':{}}", ""},
+    {"extensions/VRMC_vrm/expressions=[{}]", "draft"},
+    {COPIES(""), ""},
+    {COPIES("'_ID':0"), "attribute _ID is left out"},
     {"meshes/0/weights=[1]", "1 weights for 2 targets; the rest are 0"},
     {"nodes/0/weights=[1,1,1]", "3 weights for 2 targets; the rest are ignored"},
     {"nodes/1/weights=[1]", "node 1 has 1 weights for 0 targets"},
@@ -168,7 +180,7 @@ static const row accepted[] = {
     {PRIMITIVE "targets/0/TANGENT=1", "TANGENT deltas are ignored, as it lacks"},
     {PRIMITIVE "targets/0/TEXCOORD_1=2;" PRIMITIVE "targets/1/TEXCOORD_1=2", "does not morph it"},
     {PRIMITIVE "indices=", "its last 1 vertices make no whole shape"},
-    {"nodes/1/rotation=[0,0,0,0]", "rotation of all zeros"},
+    {"nodes/1/rotation=[0,0,0,0]", "rotation of zeros"},
     {"nodes/0/scale=[1,1,1];nodes/0/matrix=[2,0,0,0,0,2,0,0,0,0,2,0,0,0,0,1]", "it has a matrix"},
     {"scenes/0/nodes=[1]", "nothing is posed"},
     {CHANNEL "target/node=1", "it has no targets"},
@@ -232,7 +244,8 @@ TEST(numbers_that_are_not_finite_are_refused_without_packing) {
         {"accessors/0/bufferView=14", "positions are not finite at vertex 1"},
         {"accessors/4/bufferView=14", "target 0"},
         {"accessors/5/sparse/values={'bufferView':14,'byteOffset':12}", "at vertex 3"},
-        {"accessors/7/bufferView=14", "weights are not finite"},
+        {COPIES("'SCALE':1") ";accessors/1/bufferView=14", "accessor 1 is not finite"},
+        {"accessors/10/bufferView=14", "key values"},
         {"accessors/7/bufferView=14;accessors/7/byteOffset=16", "negative"}};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         sample *s = sample_create();
@@ -282,12 +295,11 @@ static void replace_each_value(sample *s, json_t *owner, const json_t *others) {
 TEST(any_field_may_hold_anything) {
     sample *s = sample_create();
     sample_change(
-        s,
-        BIND(
-            "'node':0,'index':0") ";extensionsUsed=['ACME_things'];nodes/1/children=[0];" PRIMITIVE
-                                  "attributes/_HEAT=2;" PRIMITIVE "targets/0/_HEAT=5;"
-                                  "meshes/0/primitives/+={'attributes':{'NORMAL':1},'indices':3};"
-                                  "animations/0/channels/+={'sampler':1,'target':{'path':'glow'}}");
+        s, BIND("'node':0,'index':0") ";" COPIES(
+               "'SCALE':11") ";extensionsUsed=['ACME_things'];nodes/1/children=[0];" PRIMITIVE
+                             "attributes/_HEAT=2;" PRIMITIVE "targets/0/_HEAT=5;"
+                             "meshes/0/primitives/+={'attributes':{'NORMAL':1},'indices':3};"
+                             "animations/0/channels/+={'sampler':1,'target':{'path':'glow'}}");
     json_t *others = json_loads("[null, -1, 0, 1, 4294967295, \"\", {}, [0]]", 0, NULL);
     replace_each_value(s, s->root, others);
     json_decref(others);
@@ -300,7 +312,7 @@ TEST(a_flood_of_one_warning_is_cut_short) {
         sample_change(s, "nodes/+={'rotation':[0,0,0,0]}");
     }
     sample_load(s);
-    assert_warned(s, "node 6: its rotation of all zeros is read as none (any more like this");
+    assert_warned(s, "node 6: its rotation of zeros or nulls is read as none (any more like this");
     assert_null(strstr(s->host.warnings, "node 7"));
     sample_destroy(s);
 }
@@ -380,6 +392,11 @@ TEST(small_files_that_declare_something_huge_are_refused_in_little_memory) {
 
     s = sample_create();
     sample_change(s, MESHOPT("'count':1e9,'byteStride':12,'mode':'ATTRIBUTES'"));
+    refuse_huge(s);
+
+    s = sample_create();
+    sample_change(
+        s, "accessors/+={'componentType':5126,'type':'VEC3','count':200000};" COPIES("'SCALE':12"));
     refuse_huge(s);
 
     /* One accessor in thousands of meshes that differ in their targets. */

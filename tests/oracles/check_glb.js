@@ -86,9 +86,13 @@ async function largestGap(file, pose) {
     if (mesh.geometry.attributes.position.count * 3 !== part.positions.length) {
       throw new Error(`node ${part.node} has another number of vertices in three.js`);
     }
-    const read = mesh.getVertexPosition ?? Mesh.prototype.getVertexPosition;
+    // Only meshes can tell where a vertex is; lines and points cannot.
+    const { morphTargetInfluences } = mesh;
+    const reader = mesh.isMesh
+      ? mesh
+      : Object.assign(new Mesh(mesh.geometry), { morphTargetInfluences });
     for (let v = 0; v < part.positions.length / 3; v++) {
-      read.call(mesh, v, theirs).applyMatrix4(mesh.matrixWorld);
+      reader.getVertexPosition(v, theirs).applyMatrix4(mesh.matrixWorld);
       ours.fromArray(part.positions, 3 * v);
       gap = Math.max(gap, ours.distanceTo(theirs));
       low.min(ours);

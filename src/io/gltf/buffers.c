@@ -1,4 +1,5 @@
 /* The bytes behind URIs, buffers, views and images. */
+#include "base/checked.h"
 #include "io/gltf/document.h"
 
 #include <string.h>
@@ -135,12 +136,16 @@ static bool load_buffer(mien_gltf_document *document, uint32_t index, mien_bytes
     if (!*uri && (index != 0 || !bytes->data)) {
         return MIEN_GLTF_INVALID(document, "it has no data");
     }
-    if (!mien_gltf_size(document, buffer, "byteLength", MIEN_GLTF_REQUIRED, &length) ||
+    if (!mien_gltf_size(document, buffer, "byteLength", 0, &length) ||
         (*uri && !read_uri(document, uri, bytes, &outside))) {
         return false;
     }
-    return length <= bytes->size ||
-           MIEN_GLTF_INVALID(document, "it is cut short: %zu bytes of %zu", bytes->size, length);
+    /* Each view is checked against the bytes that are there. */
+    if (length > bytes->size) {
+        mien_gltf_warn(document, "buffer %u has only %zu bytes of its %zu", index, bytes->size,
+                       length);
+    }
+    return true;
 }
 
 bool mien_gltf_buffer(mien_gltf_document *document, uint32_t index, mien_bytes *bytes) {
@@ -162,6 +167,11 @@ bool mien_gltf_range(mien_gltf_document *document, const json_t *object, mien_by
         !mien_gltf_size(document, object, "byteLength", MIEN_GLTF_REQUIRED, &length) ||
         !mien_gltf_buffer(document, index, &buffer)) {
         return false;
+    }
+    if (offset <= buffer.size && offset + length > buffer.size &&
+        offset + length == mien_size_align(buffer.size, 4)) {
+        mien_gltf_warn(document, "buffer %u lacks the padding that its last view counts", index);
+        length = buffer.size - offset;
     }
     if (offset + length > buffer.size) {
         return MIEN_GLTF_INVALID(document, "it ends at byte %zu, but buffer %u has %zu",

@@ -71,17 +71,17 @@ static bool split_glb(mien_gltf_document *document, mien_bytes file, mien_bytes 
         return MIEN_FAIL(document->error, MIEN_ERROR_UNSUPPORTED,
                          "it is a GLB of version %u; only version 2 is read", word_at(file, 4));
     }
-    size_t end = word_at(file, 8);
-    if (end > file.size) {
-        return MIEN_GLTF_INVALID(document, "it is cut short: %zu bytes of %zu", file.size, end);
-    }
+    /* Exporters get the whole length wrong more often than a chunk's. */
+    size_t length = word_at(file, 8);
+    size_t end = mien_size_min(length, file.size);
     *text = (mien_bytes){NULL, 0};
     for (size_t at = MIEN_GLB_HEADER; at + MIEN_GLB_CHUNK_HEADER <= end;) {
         mien_bytes chunk = {file.data + at + MIEN_GLB_CHUNK_HEADER, word_at(file, at)};
         uint32_t type = word_at(file, at + 4);
         at += MIEN_GLB_CHUNK_HEADER;
-        if (chunk.size > end - at) {
-            return MIEN_GLTF_INVALID(document, "the chunk at byte %zu runs past the end", at);
+        if (chunk.size > file.size - at) {
+            return MIEN_GLTF_INVALID(document, "it is cut short: %zu bytes of %zu", file.size,
+                                     mien_size_add(at, chunk.size));
         }
         if (type == MIEN_GLB_JSON && !text->data) {
             *text = chunk;
@@ -91,6 +91,13 @@ static bool split_glb(mien_gltf_document *document, mien_bytes file, mien_bytes 
             mien_gltf_warn(document, "the unknown chunk at byte %zu is ignored", at);
         }
         at += chunk.size;
+    }
+    if (length > file.size && !document->binary.data) {
+        return MIEN_GLTF_INVALID(document, "it is cut short: %zu bytes of %zu", file.size, length);
+    }
+    if (length != file.size) {
+        mien_gltf_warn(document, "its header gives a length of %zu bytes, but it has %zu", length,
+                       file.size);
     }
     return text->data || MIEN_GLTF_INVALID(document, "it has no JSON chunk");
 }
@@ -140,7 +147,7 @@ static bool parse(mien_gltf_document *document, mien_bytes text) {
                           document->error)) {
         return false;
     }
-    document->root = mien_json_parse(text, JSON_ALLOW_NUL, limits, document->error);
+    document->root = mien_gltf_parse(document, text);
     return document->root && check_version(document) && check_lists(document);
 }
 

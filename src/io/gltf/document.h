@@ -36,6 +36,9 @@ struct mien_gltf_document {
 /* Sets `source->document`. The bytes must last as long as the source. */
 bool mien_gltf_open(mien_source *source, mien_bytes file, mien_error *error);
 
+/* `text` must lie in memory that ends in a 0. */
+json_t *mien_gltf_parse(mien_gltf_document *document, mien_bytes text);
+
 #define MIEN_GLTF_INVALID(document, ...) MIEN_FAIL((document)->error, MIEN_ERROR_DATA, __VA_ARGS__)
 
 /* Names the file, and falls silent after a few warnings of one kind. */
@@ -86,6 +89,17 @@ bool mien_gltf_array(mien_gltf_document *document, const json_t *object, const c
 /* Exactly `count` finite numbers. A missing field leaves `values` alone. */
 bool mien_gltf_floats(mien_gltf_document *document, const json_t *object, const char *key,
                       float *values, size_t count);
+
+/* Changing the JSON. `value` is taken over. Adding is to the array under `key`, which is made if
+ * need be. */
+bool mien_gltf_set(mien_gltf_document *document, json_t *object, const char *key, json_t *value);
+bool mien_gltf_add(mien_gltf_document *document, json_t *object, const char *key, json_t *value);
+
+/* Removes an object's extension, and tells whether it had it. */
+bool mien_gltf_strip(json_t *object, const char *extension);
+
+/* The place of a string in an array, or the array's size. */
+size_t mien_gltf_find_string(const json_t *array, const char *text);
 
 /* Binary data, by checked index. */
 

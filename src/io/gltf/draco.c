@@ -8,7 +8,7 @@ static const char extension_name[] = "KHR_draco_mesh_compression";
 
 typedef struct draco_job {
     mien_gltf_document *document;
-    size_t file_view_count;
+    size_t fallback_views; /* those that may hold a plain copy; none if Draco is required */
     json_t *accessors; /* by view, attribute and accessor: the one that holds the decoded array */
 
     uint32_t view; /* of the primitive in hand, which is decoded only if something is new */
@@ -48,15 +48,13 @@ static bool decode(draco_job *job) {
 }
 
 static bool set_number(draco_job *job, json_t *object, const char *key, size_t number) {
-    return json_object_set_new(object, key, json_integer((json_int_t)number)) == 0 ||
-           MIEN_FAIL(job->document->error, MIEN_ERROR_MEMORY, "out of memory");
+    return mien_gltf_set(job->document, object, key, json_integer((json_int_t)number));
 }
 
 /* Takes `item`, and gives its index. */
 static bool append(draco_job *job, const char *list, json_t *item, uint32_t *index) {
     *index = (uint32_t)mien_gltf_count(job->document, list);
-    return json_array_append_new(json_object_get(job->document->root, list), item) == 0 ||
-           MIEN_FAIL(job->document->error, MIEN_ERROR_MEMORY, "out of memory");
+    return mien_gltf_add(job->document, job->document->root, list, item);
 }
 
 static bool attach(draco_job *job, json_t *accessor, const void *data, size_t count, size_t size) {
@@ -176,7 +174,7 @@ static bool decode_primitive(draco_job *job, json_t *primitive, const json_t *ex
 static bool has_plain_copy(const draco_job *job, const json_t *primitive) {
     const json_t *position = json_object_get(json_object_get(primitive, "attributes"), "POSITION");
     const json_t *accessor = mien_gltf_item(job->document, "accessors", mien_gltf_number(position));
-    return mien_gltf_number(json_object_get(accessor, "bufferView")) < job->file_view_count;
+    return mien_gltf_number(json_object_get(accessor, "bufferView")) < job->fallback_views;
 }
 
 static bool decode_mesh(draco_job *job, size_t mesh) {
@@ -195,8 +193,11 @@ static bool decode_mesh(draco_job *job, size_t mesh) {
 }
 
 bool mien_gltf_decode_draco(mien_gltf_document *document) {
-    draco_job job = {.document = document,
-                     .file_view_count = mien_gltf_count(document, "bufferViews")};
+    const json_t *required = json_object_get(document->root, "extensionsRequired");
+    draco_job job = {.document = document};
+    if (mien_gltf_find_string(required, extension_name) == json_array_size(required)) {
+        job.fallback_views = mien_gltf_count(document, "bufferViews");
+    }
     bool decoded = true;
     for (size_t mesh = 0; decoded && mesh < mien_gltf_count(document, "meshes"); mesh++) {
         decoded = decode_mesh(&job, mesh);

@@ -12,6 +12,7 @@ static const struct {
     {"KHR_meshopt_compression", MIEN_GLTF_READ},
     {"KHR_draco_mesh_compression", MIEN_GLTF_READ},
     {"KHR_animation_pointer", MIEN_GLTF_READ},
+    {"EXT_mesh_gpu_instancing", MIEN_GLTF_READ},
     {"VRM", MIEN_GLTF_READ},
     {"VRMC_vrm", MIEN_GLTF_READ},
     {"_material", MIEN_GLTF_LOOKS},
@@ -61,10 +62,7 @@ bool mien_gltf_check_extensions(mien_gltf_document *document) {
     }
     for (size_t i = 0; i < json_array_size(used); i++) {
         const char *name = name_at(used, i);
-        if (strcmp(name, "EXT_mesh_gpu_instancing") == 0) {
-            mien_gltf_warn(document, "%s is ignored: each node is posed once, without its copies",
-                           name);
-        } else if (mien_gltf_support_for(name) == MIEN_GLTF_UNKNOWN) {
+        if (mien_gltf_support_for(name) == MIEN_GLTF_UNKNOWN) {
             mien_gltf_warn(document, "the extension %s is ignored in posing", name);
         }
     }

@@ -1,8 +1,9 @@
-/* Reading the fields of glTF's JSON. */
+/* Reading and changing the fields of glTF's JSON. */
 #include "io/gltf/document.h"
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 json_t *mien_gltf_field(const json_t *object, const char *key) {
     json_t *value = json_object_get(object, key);
@@ -97,4 +98,37 @@ bool mien_gltf_floats(mien_gltf_document *document, const json_t *object, const 
         values[i] = (float)json_number_value(value);
     }
     return true;
+}
+
+bool mien_gltf_set(mien_gltf_document *document, json_t *object, const char *key, json_t *value) {
+    return json_object_set_new(object, key, value) == 0 ||
+           MIEN_FAIL(document->error, MIEN_ERROR_MEMORY, "out of memory");
+}
+
+bool mien_gltf_add(mien_gltf_document *document, json_t *object, const char *key, json_t *value) {
+    if (!json_is_array(json_object_get(object, key))) {
+        json_object_set_new(object, key, json_array());
+    }
+    return json_array_append_new(json_object_get(object, key), value) == 0 ||
+           MIEN_FAIL(document->error, MIEN_ERROR_MEMORY, "out of memory");
+}
+
+bool mien_gltf_strip(json_t *object, const char *extension) {
+    json_t *extensions = json_object_get(object, "extensions");
+    bool had = json_object_del(extensions, extension) == 0;
+    if (had && json_object_size(extensions) == 0) {
+        json_object_del(object, "extensions");
+    }
+    return had;
+}
+
+size_t mien_gltf_find_string(const json_t *array, const char *text) {
+    size_t index = 0;
+    for (; index < json_array_size(array); index++) {
+        const char *item = json_string_value(json_array_get(array, index));
+        if (item && strcmp(item, text) == 0) {
+            break;
+        }
+    }
+    return index;
 }

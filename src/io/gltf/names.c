@@ -63,3 +63,8 @@ mien_gltf_aim mien_gltf_aim_of(const json_t *channel) {
     }
     return aim;
 }
+
+json_t *mien_gltf_pointer_to_weight(size_t node, uint32_t target) {
+    return json_pack("{sss{s{so}}}", "path", "pointer", "extensions", "KHR_animation_pointer",
+                     "pointer", json_sprintf("/nodes/%zu/weights/%u", node, target));
+}

@@ -30,4 +30,7 @@ typedef struct mien_gltf_aim {
 
 mien_gltf_aim mien_gltf_aim_of(const json_t *channel);
 
+/* A new target for a channel; NULL if memory runs out. */
+json_t *mien_gltf_pointer_to_weight(size_t node, uint32_t target);
+
 #endif

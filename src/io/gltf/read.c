@@ -63,10 +63,10 @@ bool mien_gltf_read(mien_source *source, mien_bytes file, mien_error *error) {
     mien_gltf_reader reader = {.document = source->document, .desc = &source->desc};
     reader.arrays = mien_gltf_allocate(
         reader.document, mien_gltf_count(reader.document, "accessors"), sizeof *reader.arrays);
-    bool read = reader.arrays && mien_gltf_read_materials(&reader) &&
-                mien_gltf_read_groups(&reader) && mien_gltf_read_nodes(&reader) &&
-                mien_gltf_read_skins(&reader) && mien_gltf_read_clips(&reader) &&
-                mien_gltf_read_expressions(&reader);
+    bool read = reader.arrays && mien_gltf_read_copies(&reader) &&
+                mien_gltf_read_materials(&reader) && mien_gltf_read_groups(&reader) &&
+                mien_gltf_read_nodes(&reader) && mien_gltf_read_skins(&reader) &&
+                mien_gltf_read_clips(&reader) && mien_gltf_read_expressions(&reader);
     json_decref(reader.mesh_numbers);
     return read;
 }

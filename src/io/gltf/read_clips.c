@@ -1,6 +1,8 @@
 /* Animations, as clips. */
+#include "anim/curve.h"
 #include "anim/transform.h"
 #include "base/checked.h"
+#include "base/finite.h"
 #include "base/host.h"
 #include "io/gltf/reader.h"
 
@@ -71,6 +73,14 @@ static bool add_curve(clip_job *job, const json_t *channel, size_t width, mien_c
     if (curve.key_count == 0) {
         mien_gltf_warn(job->document, "animation %zu: a channel without keys is ignored",
                        job->index);
+        return true;
+    }
+    /* Exporters write these where a joint's scale passes through 0. */
+    if (curve.property == MIEN_ROTATION &&
+        !mien_floats_are_finite(curve.values, mien_curve_value_count(&curve))) {
+        mien_gltf_warn(job->document,
+                       "animation %zu: the rotations of node %u are not finite, and are left out",
+                       job->index, curve.node);
         return true;
     }
     mien_curve *curves = mien_arena_grow(job->document->arena, job->curves, &job->capacity,

@@ -61,13 +61,18 @@ static bool read_primitive(mien_gltf_reader *reader, const json_t *json, const m
     mien_gltf_document *document = reader->document;
     size_t kind;
     if (!mien_gltf_size(document, json, "mode", TRIANGLES, &kind) ||
-        !mien_gltf_index(document, json, "material", "materials", &primitive->material) ||
         !mien_gltf_read_vertices(reader, json, group, place, &primitive->mesh) ||
         !read_indices(reader, json, primitive)) {
         return false;
     }
     if (kind > FAN) {
         return MIEN_GLTF_INVALID(document, "the mode %zu is none of glTF's", kind);
+    }
+    primitive->material = mien_gltf_number(json_object_get(json, "material"));
+    if (primitive->material != MIEN_NONE && primitive->material >= reader->desc->material_count) {
+        mien_gltf_warn(document, "%s: its material %u does not exist, so it has none", place,
+                       primitive->material);
+        primitive->material = MIEN_NONE;
     }
     size_t targets = json_array_size(json_object_get(json, "targets"));
     if (targets != group->target_count) {
@@ -94,8 +99,9 @@ static const json_t *listed_names(const json_t *object) {
     return json_array_size(names) > 0 ? names : NULL;
 }
 
-static const char *accessor_name(const mien_gltf_document *document, const json_t *target) {
-    const char *name = "";
+/* The first versions of UniVRM put it in the target. */
+static const char *own_name(const mien_gltf_document *document, const json_t *target) {
+    const char *name = mien_gltf_text(json_object_get(target, "extra"), "name");
     for (size_t a = 0; a < MIEN_ATTRIBUTE_COUNT && !*name; a++) {
         uint32_t index = mien_gltf_number(json_object_get(target, mien_gltf_attribute_names[a]));
         name = mien_gltf_text(mien_gltf_item(document, "accessors", index), "name");
@@ -103,7 +109,7 @@ static const char *accessor_name(const mien_gltf_document *document, const json_
     return name;
 }
 
-/* From the mesh's extras, else a primitive's, else the accessors' names. */
+/* From the mesh's extras, else a primitive's, else the targets' own or their accessors' names. */
 static bool read_names(mien_gltf_document *document, const json_t *json, size_t index,
                        mien_group *group) {
     const json_t *primitives = json_object_get(json, "primitives");
@@ -122,7 +128,7 @@ static bool read_names(mien_gltf_document *document, const json_t *json, size_t 
     const char **names = mien_gltf_allocate(document, group->target_count, sizeof *names);
     for (size_t t = 0; names && t < group->target_count; t++) {
         names[t] = json_string_value(json_array_get(listed, t));
-        names[t] = names[t] ? names[t] : accessor_name(document, json_array_get(targets, t));
+        names[t] = names[t] ? names[t] : own_name(document, json_array_get(targets, t));
         group->target_names = *names[t] ? names : group->target_names;
     }
     return names != NULL;
@@ -151,10 +157,33 @@ static bool read_controls(mien_gltf_reader *reader, const json_t *json, size_t i
                                   &group->weights);
 }
 
+/* UniVRM once listed targets only on the first of the primitives that share its vertices. */
+static bool share_targets(mien_gltf_document *document, const json_t *primitives, size_t index) {
+    const json_t *first = json_array_get(primitives, 0);
+    json_t *targets = json_object_get(first, "targets");
+    for (size_t p = 1; json_array_size(targets) > 0 && p < json_array_size(primitives); p++) {
+        json_t *primitive = json_array_get(primitives, p);
+        if (json_array_size(json_object_get(primitive, "targets")) == 0 &&
+            json_equal(json_object_get(first, "attributes"),
+                       json_object_get(primitive, "attributes"))) {
+            mien_gltf_warn(document,
+                           "mesh %zu, primitive %zu takes the targets of primitive 0, "
+                           "whose vertices it shares",
+                           index, p);
+            if (!mien_gltf_set(document, primitive, "targets", json_incref(targets))) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 static bool read_group(mien_gltf_reader *reader, size_t index, mien_group *group) {
     mien_gltf_document *document = reader->document;
     const json_t *json = mien_gltf_item(document, "meshes", index);
-    if (!read_controls(reader, json, index, group)) {
+    if (!read_controls(reader, json, index, group) ||
+        (mien_gltf_extension(document->root, "VRM") &&
+         !share_targets(document, json_object_get(json, "primitives"), index))) {
         return MIEN_FAIL_IN(document->error, "mesh %zu", index);
     }
     mien_primitive *primitives =

@@ -9,15 +9,17 @@ enum { CHANNEL_BYTES = 64, PART_BYTES = 64 };
 static bool read_transform(mien_gltf_document *document, const json_t *json, size_t index,
                            mien_node *node) {
     float matrix[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
+    /* A matrix with a scale of 0 splits into a rotation of NaN, which JavaScript prints as null. */
+    bool unknown = json_is_null(json_array_get(json_object_get(json, "rotation"), 0));
     if (!mien_gltf_floats(document, json, "translation", node->translation, 3) ||
-        !mien_gltf_floats(document, json, "rotation", node->rotation, 4) ||
+        (!unknown && !mien_gltf_floats(document, json, "rotation", node->rotation, 4)) ||
         !mien_gltf_floats(document, json, "scale", node->scale, 3) ||
         !mien_gltf_floats(document, json, "matrix", matrix, 16)) {
         return false;
     }
     const float *q = node->rotation;
-    if (q[0] == 0 && q[1] == 0 && q[2] == 0 && q[3] == 0) {
-        mien_gltf_warn(document, "node %zu: its rotation of all zeros is read as none", index);
+    if (unknown || (q[0] == 0 && q[1] == 0 && q[2] == 0 && q[3] == 0)) {
+        mien_gltf_warn(document, "node %zu: its rotation of zeros or nulls is read as none", index);
         node->rotation[3] = 1;
     }
     bool identity = true;
@@ -84,6 +86,10 @@ static bool read_node(mien_gltf_reader *reader, uint32_t index, size_t *channel_
         !mien_gltf_index(document, json, "skin", "skins", &node->skin) ||
         !read_transform(document, json, index, node) || !read_children(reader, json, index)) {
         return false;
+    }
+    if (json_array_size(json_object_get(mien_gltf_item(document, "skins", node->skin), "joints")) ==
+        0) {
+        node->skin = MIEN_NONE;
     }
     mien_group group =
         node->group == MIEN_NONE ? (mien_group){.name = NULL} : reader->desc->groups[node->group];
@@ -189,14 +195,37 @@ bool mien_gltf_read_nodes(mien_gltf_reader *reader) {
     return read_scene(reader) && link_users(reader);
 }
 
-static bool read_skin(mien_gltf_reader *reader, const json_t *json, mien_skin *skin) {
+/* UniVRM writes -1 for a bone that was deleted. The joint before it stands in, else node 0. */
+static void fill_lost_joints(mien_gltf_document *document, json_t *joints, size_t skin) {
+    json_int_t before = 0;
+    for (size_t j = 0; j < json_array_size(joints); j++) {
+        json_t *joint = json_array_get(joints, j);
+        if (json_integer_value(joint) == -1) {
+            mien_gltf_warn(document, "skin %zu: its joint %zu is missing; node %lld stands in",
+                           skin, j, (long long)before);
+            json_integer_set(joint, before);
+        }
+        before = json_integer_value(joint);
+    }
+}
+
+static bool read_skin(mien_gltf_reader *reader, size_t number, mien_skin *skin) {
+    static const uint32_t first_node = 0;
     mien_gltf_document *document = reader->document;
+    const json_t *json = mien_gltf_item(document, "skins", number);
     uint32_t index;
     mien_gltf_accessor accessor;
     skin->name = mien_gltf_text(json, "name");
+    fill_lost_joints(document, json_object_get(json, "joints"), number);
     if (!read_node_list(reader, json, "joints", &skin->joints, &skin->joint_count) ||
         !mien_gltf_index(document, json, "inverseBindMatrices", "accessors", &index)) {
         return false;
+    }
+    if (skin->joint_count == 0) {
+        /* It keeps its index, but no node uses it. */
+        mien_gltf_warn(document, "skin %zu has no joints, and is ignored", number);
+        *skin = (mien_skin){.name = skin->name, .joints = &first_node, .joint_count = 1};
+        return true;
     }
     if (index == MIEN_NONE) {
         return true;
@@ -218,7 +247,7 @@ bool mien_gltf_read_skins(mien_gltf_reader *reader) {
     reader->desc->skins = skins;
     reader->desc->skin_count = count;
     for (size_t s = 0; skins && s < count; s++) {
-        if (!read_skin(reader, mien_gltf_item(reader->document, "skins", s), &skins[s])) {
+        if (!read_skin(reader, s, &skins[s])) {
             return MIEN_FAIL_IN(reader->document->error, "skin %zu", s);
         }
     }

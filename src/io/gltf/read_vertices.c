@@ -1,11 +1,16 @@
 /* A primitive's attributes, influences and targets, as a mesh. */
+#include "base/finite.h"
 #include "base/host.h"
 #include "io/gltf/reader.h"
 
+#include <math.h>
 #include <string.h>
 
 /* No real mesh has many vertices and no data for their positions, so those are charged dearly. */
 enum { SET_WIDTH = 4, EMPTY_VERTEX_BYTES = 256 };
+
+/* A joint weight this far below 0 comes of rounding. */
+static const float rounded_weight = -0.01F;
 
 /* The accessors that a mesh is made of, or MIEN_NONE: the number of influence sets, the attributes,
  * each set's joints and weights, then each target's attributes. */
@@ -24,13 +29,19 @@ typedef struct mesh_job {
 } mesh_job;
 
 static bool list_attributes(mesh_job *job, const json_t *object, uint32_t *accessors) {
-    if (!json_is_object(object)) {
+    if (object && !json_is_null(object) && !json_is_object(object)) {
         return MIEN_GLTF_INVALID(job->document, "its attributes are not an object");
     }
     for (size_t a = 0; a < MIEN_ATTRIBUTE_COUNT; a++) {
         if (!mien_gltf_index(job->document, object, mien_gltf_attribute_names[a], "accessors",
                              &accessors[a])) {
             return false;
+        }
+        const json_t *accessor = mien_gltf_item(job->document, "accessors", accessors[a]);
+        if (mien_gltf_number(json_object_get(accessor, "count")) == 0) {
+            mien_gltf_warn(job->document, "%s: accessor %u is empty, and counts as absent",
+                           job->place, accessors[a]);
+            accessors[a] = MIEN_NONE;
         }
     }
     return true;
@@ -130,21 +141,60 @@ static bool expect_per_vertex(mesh_job *job, uint32_t index, size_t least, size_
                               accessor->count, job->vertex_count));
 }
 
-/* Colours may lack alpha. Tangents may lack their sign, and their deltas may have one. */
+/* Colours may lack alpha. Tangents may lack their sign, and their deltas may have one. Assimp gives
+ * texture coordinates a third component. */
 static bool expect_attribute(mesh_job *job, uint32_t index, mien_attribute attribute,
                              mien_gltf_accessor *accessor) {
     size_t width = mien_attribute_width(attribute);
-    return expect_per_vertex(job, index, width == 4 ? 3 : width, width, accessor);
+    if (!expect_per_vertex(job, index, width == 4 ? 3 : width, 4, accessor)) {
+        return false;
+    }
+    mien_gltf_format *format = &accessor->format;
+    if (format->width > width) {
+        mien_gltf_warn(job->document, "%s: only %zu of the %zu components of %s are kept",
+                       job->place, width, format->width, mien_gltf_attribute_names[attribute]);
+    }
+    if (attribute == MIEN_COLORS && format->component < MIEN_GLTF_INT32 && !format->normalized) {
+        mien_gltf_warn(job->document, "%s: its integer colours are read as normalized", job->place);
+        format->normalized = true;
+    }
+    return true;
+}
+
+/* Exporters divide by zero at degenerate triangles. That spoils only the shading, so such elements
+ * become `instead`. A position has no stand-in, and is refused when the mesh is checked. */
+static const float *replace_not_finite(mesh_job *job, mien_attribute attribute, const float *values,
+                                       size_t count, size_t width, const float *instead) {
+    if (!values || attribute == MIEN_POSITIONS || mien_floats_are_finite(values, count * width)) {
+        return values;
+    }
+    float *copy = mien_gltf_allocate(job->document, count, width * sizeof *copy);
+    if (!copy) {
+        return NULL;
+    }
+    size_t replaced = 0;
+    for (size_t i = 0; i < count * width; i += width) {
+        bool finite = mien_floats_are_finite(values + i, width);
+        memcpy(copy + i, finite ? values + i : instead, width * sizeof *copy);
+        replaced += !finite;
+    }
+    mien_gltf_warn(job->document, "%s: %zu values of %s that are not finite are replaced",
+                   job->place, replaced, mien_gltf_attribute_names[attribute]);
+    return copy;
 }
 
 static bool read_attribute(mesh_job *job, mien_attribute attribute, mien_mesh_desc *mesh) {
+    static const float stand_ins[MIEN_ATTRIBUTE_COUNT][4] = {
+        [MIEN_NORMALS] = {0, 0, 1}, [MIEN_TANGENTS] = {1, 0, 0, 1}, [MIEN_COLORS] = {1, 1, 1, 1}};
     size_t width = mien_attribute_width(attribute);
     mien_gltf_accessor accessor;
     if (!expect_attribute(job, job->recipe.attributes[attribute], attribute, &accessor) ||
         !mien_gltf_charge(job->document, accessor.count, width * sizeof(float))) {
         return false;
     }
-    const float *values = mien_gltf_shared_floats(job->reader, &accessor, width);
+    const float *values =
+        replace_not_finite(job, attribute, mien_gltf_shared_floats(job->reader, &accessor, width),
+                           accessor.count, width, stand_ins[attribute]);
     mien_desc_set_stream(mesh, attribute, (mien_stream){values, accessor.count, 0});
     return values != NULL;
 }
@@ -180,6 +230,22 @@ static bool read_set(mesh_job *job, size_t set, uint16_t *joints, float *weights
     return true;
 }
 
+/* FBX2glTF and others scale the weights of a vertex that has none, and so write NaN. */
+static void clear_broken_weights(mesh_job *job, float *weights, size_t count) {
+    size_t cleared = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (isnan(weights[i]) || (weights[i] < 0 && weights[i] > rounded_weight)) {
+            weights[i] = 0;
+            cleared++;
+        }
+    }
+    if (cleared > 0) {
+        mien_gltf_warn(job->document,
+                       "%s: %zu joint weights that are NaN or just below 0 count as 0", job->place,
+                       cleared);
+    }
+}
+
 static bool read_influences(mesh_job *job, mien_mesh_desc *mesh) {
     size_t influences = job->recipe.set_count * SET_WIDTH;
     uint16_t *joints =
@@ -195,6 +261,7 @@ static bool read_influences(mesh_job *job, mien_mesh_desc *mesh) {
             return MIEN_FAIL_IN(job->document->error, "JOINTS_%zu and WEIGHTS_%zu", set, set);
         }
     }
+    clear_broken_weights(job, weights, job->vertex_count * influences);
     mesh->joints = (mien_stream){joints, job->vertex_count, 0};
     mesh->joint_weights = (mien_stream){weights, job->vertex_count, 0};
     mesh->influence_count = influences;
@@ -214,8 +281,12 @@ static bool read_deltas(mesh_job *job, uint32_t index, mien_attribute attribute,
         return false;
     }
     arrays->delta_width = width;
-    mien_target_set_deltas(target, attribute, arrays->deltas);
-    return mien_gltf_charge(job->document, arrays->deltas.count, width * sizeof(float));
+    mien_deltas deltas = arrays->deltas;
+    deltas.data =
+        replace_not_finite(job, attribute, deltas.data, deltas.count, width, (const float[4]){0});
+    mien_target_set_deltas(target, attribute, deltas);
+    return (deltas.data || !arrays->deltas.data) &&
+           mien_gltf_charge(job->document, deltas.count, width * sizeof(float));
 }
 
 static bool read_targets(mesh_job *job, const mien_group *group, mien_mesh_desc *mesh) {

@@ -108,7 +108,7 @@ static bool read_expression(rig_job *job, const json_t *json, const char *name,
                             const struct preset *preset, bool old) {
     mien_expression *expression = &job->expressions[job->count++];
     *expression = (mien_expression){
-        .name = name,
+        .name = *name ? name : "unknown",
         .binary = json_is_true(json_object_get(json, "isBinary")),
         .family = preset ? preset->family : MIEN_FAMILY_NONE,
         .overrides = {[MIEN_FAMILY_BLINK] = read_override(job, json, "overrideBlink"),
@@ -177,11 +177,7 @@ static bool read_old(rig_job *job, const json_t *groups, mien_rig *rig) {
         const json_t *json = json_array_get(groups, g);
         const char *name = mien_gltf_text(json, "name");
         const char *preset = mien_gltf_text(json, "presetName");
-        if (!read_expression(job, json,
-                             *name     ? name
-                             : *preset ? preset
-                                       : "unknown",
-                             find_preset(preset), true)) {
+        if (!read_expression(job, json, *name ? name : preset, find_preset(preset), true)) {
             return false;
         }
     }
@@ -198,6 +194,9 @@ bool mien_gltf_read_expressions(mien_gltf_reader *reader) {
         json_object_get(json_object_get(old, "blendShapeMaster"), "blendShapeGroups");
     size_t count = json_object_size(preset) + json_object_size(custom) + json_array_size(groups);
     document->source->faces_away = old != NULL;
+    if (json_is_array(json_object_get(current, "expressions"))) {
+        mien_gltf_warn(document, "its expressions are in a draft form of VRM 1.0, and are ignored");
+    }
     if (count == 0) {
         return true;
     }

@@ -46,6 +46,7 @@ bool mien_gltf_read_vertices(mien_gltf_reader *reader, const json_t *primitive,
                              const mien_group *group, const char *place, uint32_t *mesh);
 
 /* In this order. */
+bool mien_gltf_read_copies(mien_gltf_reader *reader);
 bool mien_gltf_read_materials(mien_gltf_reader *reader);
 bool mien_gltf_read_groups(mien_gltf_reader *reader);
 bool mien_gltf_read_nodes(mien_gltf_reader *reader);

@@ -15,6 +15,7 @@ static void write_asset(mien_gltf_writer *writer) {
     mien_gltf_undeclare(writer, meshopt);
     mien_gltf_undeclare(writer, "KHR_meshopt_compression");
     mien_gltf_undeclare(writer, "KHR_draco_mesh_compression");
+    mien_gltf_undeclare(writer, "EXT_mesh_gpu_instancing");
     if (!writer->quantized) {
         mien_gltf_undeclare(writer, "KHR_mesh_quantization");
     }

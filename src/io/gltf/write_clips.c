@@ -2,7 +2,6 @@
 #include "io/gltf/writer.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -152,11 +151,8 @@ static void write_pointer(clip_job *job, const mien_gltf_drive *drive, const jso
     }
     curve.values = values;
     curve.channel_count = 1;
-    char pointer[64];
-    (void)snprintf(pointer, sizeof pointer, "/nodes/%u/weights/%u", drive->node, drive->target);
     mien_gltf_put(writer, write_curve(job, &curve, original), "target",
-                  json_pack("{sss{s{ss}}}", "path", "pointer", "extensions",
-                            "KHR_animation_pointer", "pointer", pointer));
+                  mien_gltf_pointer_to_weight(drive->node, drive->target));
 }
 
 /* Writes the drives from `first` that have its aim. */

@@ -118,12 +118,9 @@ static json_t *scale_lengths(mien_gltf_writer *writer, json_t *json, reach where
 
 /* These describe joints, targets and transforms, which a posed copy no longer has. */
 static void drop_from_posed(mien_gltf_writer *writer) {
-    static const char *const names[] = {"VRM",
-                                        "VRMC_vrm",
-                                        "VRMC_springBone",
+    static const char *const names[] = {"VRM", "VRMC_vrm", "VRMC_springBone",
                                         "VRMC_springBone_extended_collider",
-                                        "VRMC_node_constraint",
-                                        "EXT_mesh_gpu_instancing"};
+                                        "VRMC_node_constraint"};
     const json_t *nodes = json_object_get(writer->root, "nodes");
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         bool had = mien_gltf_strip(writer->root, names[i]);

@@ -248,7 +248,7 @@ static void write_group(const group_job *job) {
     mien_gltf_put_name(writer, json, group->name);
     mien_gltf_put_floats(writer, json, "weights", group->weights, group->target_count);
     put_target_names(job, json);
-    json_object_del(json, "primitives");
+    mien_gltf_put(writer, json, "primitives", json_array());
     for (size_t p = 0; p < group->primitive_count && !writer->failed; p++) {
         const json_t *from = json_array_get(json_object_get(original, "primitives"), p);
         write_primitive(job, &group->primitives[p], from,

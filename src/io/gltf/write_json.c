@@ -112,29 +112,9 @@ void mien_gltf_put_name(mien_gltf_writer *writer, json_t *object, const char *na
     }
 }
 
-bool mien_gltf_strip(json_t *object, const char *extension) {
-    json_t *extensions = json_object_get(object, "extensions");
-    bool had = json_object_del(extensions, extension) == 0;
-    if (had && json_object_size(extensions) == 0) {
-        json_object_del(object, "extensions");
-    }
-    return had;
-}
-
-static size_t find_string(const json_t *array, const char *text) {
-    size_t index = 0;
-    for (; index < json_array_size(array); index++) {
-        const char *item = json_string_value(json_array_get(array, index));
-        if (item && strcmp(item, text) == 0) {
-            break;
-        }
-    }
-    return index;
-}
-
 void mien_gltf_declare(mien_gltf_writer *writer, const char *list, const char *extension) {
     const json_t *names = json_object_get(writer->root, list);
-    if (find_string(names, extension) == json_array_size(names)) {
+    if (mien_gltf_find_string(names, extension) == json_array_size(names)) {
         mien_gltf_append(writer, writer->root, list, json_string(extension));
     }
 }
@@ -142,6 +122,6 @@ void mien_gltf_declare(mien_gltf_writer *writer, const char *list, const char *e
 bool mien_gltf_undeclare(mien_gltf_writer *writer, const char *extension) {
     json_t *required = json_object_get(writer->root, "extensionsRequired");
     json_t *used = json_object_get(writer->root, "extensionsUsed");
-    json_array_remove(required, find_string(required, extension));
-    return json_array_remove(used, find_string(used, extension)) == 0;
+    json_array_remove(required, mien_gltf_find_string(required, extension));
+    return json_array_remove(used, mien_gltf_find_string(used, extension)) == 0;
 }

@@ -70,9 +70,6 @@ void mien_gltf_put_floats(mien_gltf_writer *writer, json_t *object, const char *
 json_t *mien_gltf_string(mien_gltf_writer *writer, const char *text);
 void mien_gltf_put_name(mien_gltf_writer *writer, json_t *object, const char *name);
 
-/* Removes an object's extension, and tells whether it had it. */
-bool mien_gltf_strip(json_t *object, const char *extension);
-
 /* Binary data. */
 
 typedef enum mien_gltf_use {
