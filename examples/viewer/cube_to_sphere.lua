@@ -13,7 +13,9 @@ end
 local function hand_back(self)
     if self.in_control then
         model.set_blend_weights("#model", nil)
-        model.play_anim("#model", self.clip, go.PLAYBACK_LOOP_FORWARD)
+        if self.clip then
+            model.play_anim("#model", self.clip, go.PLAYBACK_LOOP_FORWARD)
+        end
         self.in_control = false
     end
 end

@@ -12,3 +12,9 @@ target_link_libraries(mien-viewer-test-support PUBLIC mien-viewer mien-io-test-s
 add_dependencies(mien-viewer-test-support mien-cli)
 
 mien_add_tests(mien-viewer-test-support)
+
+# The leak checker sometimes crashes on a driver's thread-local storage. In a window, D-Bus and the
+# GLX driver leak as they are unloaded.
+set_tests_properties(viewer-render viewer-session PROPERTIES
+                     ENVIRONMENT ASAN_OPTIONS=intercept_tls_get_addr=0)
+set_tests_properties(viewer-window PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)

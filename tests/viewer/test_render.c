@@ -197,6 +197,7 @@ TEST(a_sheet_shows_japanese_names) {
     int count = fonts->nfont;
     FcFontSetDestroy(fonts);
     FcPatternDestroy(japanese);
+    FcFini();
     if (count == 0) {
         print_message("no Japanese font is installed\n");
         skip();

@@ -38,15 +38,15 @@ void fonts_want_names(font_choice *fonts, const mien_model *model) {
     }
 }
 
-static FcFontSet *rank_fonts(void) {
-    FcPattern *pattern = FcNameParse((const FcChar8 *)"sans-serif");
+static FcFontSet *rank_fonts(FcConfig *config) {
+    FcPattern *pattern = config ? FcNameParse((const FcChar8 *)"sans-serif") : NULL;
     if (!pattern) {
         return NULL;
     }
     FcResult result;
-    FcConfigSubstitute(NULL, pattern, FcMatchPattern);
+    FcConfigSubstitute(config, pattern, FcMatchPattern);
     FcDefaultSubstitute(pattern);
-    FcFontSet *ranked = FcFontSort(NULL, pattern, FcFalse, NULL, &result);
+    FcFontSet *ranked = FcFontSort(config, pattern, FcFalse, NULL, &result);
     FcPatternDestroy(pattern);
     return ranked;
 }
@@ -76,7 +76,8 @@ void fonts_choose(font_choice *fonts, bool quiet) {
         FcCharSetAddChar(fonts->wanted, character);
     }
     FcCharSet *missing = FcCharSetCopy(fonts->wanted);
-    fonts->ranked = rank_fonts();
+    fonts->config = FcInitLoadConfigAndFonts();
+    fonts->ranked = rank_fonts(fonts->config);
     for (int i = 0; fonts->ranked && i < fonts->ranked->nfont && fonts->count < MOST_FONTS; i++) {
         consider(fonts, fonts->ranked->fonts[i], &missing);
     }
@@ -94,4 +95,7 @@ void fonts_close(font_choice *fonts) {
         FcFontSetDestroy(fonts->ranked);
     }
     FcCharSetDestroy(fonts->wanted);
+    if (fonts->config) {
+        FcConfigDestroy(fonts->config);
+    }
 }

@@ -20,6 +20,7 @@ typedef struct font_file {
 /* It starts as all zero. Text is best effort: without a font or memory, `count` is 0. */
 typedef struct font_choice {
     FcCharSet *wanted;
+    FcConfig *config;
     FcFontSet *ranked;
     font_file files[MOST_FONTS]; /* the best first */
     size_t count;

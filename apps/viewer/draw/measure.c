@@ -53,26 +53,50 @@ bool frame_bounds(figure *subject, const mien_instance *instance, framing *frame
     return true;
 }
 
+/* Whole triangles and lines, which on a coarse mesh reach far from the vertices that move. */
+static void frame_moved_shapes(const figure *subject, const piece *item, float noticeable,
+                               framing *frame) {
+    const mien_primitive *primitive = item->primitive;
+    size_t corners = primitive->topology == MIEN_TRIANGLES ? 3
+                     : primitive->topology == MIEN_LINES   ? 2
+                                                           : 1;
+    size_t count = primitive->indices ? primitive->index_count : item->body->info.vertex_count;
+    for (size_t first = 0; first + corners <= count; first += corners) {
+        size_t vertices[3];
+        bool moved = false;
+        for (size_t i = 0; i < corners; i++) {
+            vertices[i] = primitive->indices ? primitive->indices[first + i] : first + i;
+            moved = moved || gap(subject, vertices[i]) > noticeable;
+        }
+        for (size_t i = 0; moved && i < corners; i++) {
+            framing_add(frame, placed(subject, 0, vertices[i]));
+            framing_add(frame, placed(subject, 1, vertices[i]));
+        }
+    }
+}
+
 bool frame_change(figure *subject, const mien_instance *before, const mien_instance *after,
                   framing *frame, mien_error *error) {
-    for (size_t i = 0; i < subject->body_count; i++) {
-        const body *shape = &subject->bodies[i];
-        if (shape->info.target_count == 0) {
+    const body *shape = NULL;
+    float largest = 0;
+    for (const piece *item = subject->pieces; item < subject->pieces + subject->piece_count;
+         item++) {
+        if (item->body->info.target_count == 0) {
             continue;
         }
-        if (!place_both(subject, shape, mien_instance_job(before, shape->part),
-                        mien_instance_job(after, shape->part), error)) {
-            return false;
-        }
-        float largest = 0;
-        for (size_t vertex = 0; vertex < shape->info.vertex_count; vertex++) {
-            largest = glm_max(largest, gap(subject, vertex));
-        }
-        for (size_t vertex = 0; vertex < shape->info.vertex_count; vertex++) {
-            if (gap(subject, vertex) > NOTICEABLE_SHARE * largest) {
-                framing_add(frame, placed(subject, 0, vertex));
-                framing_add(frame, placed(subject, 1, vertex));
+        if (item->body != shape) {
+            shape = item->body;
+            if (!place_both(subject, shape, mien_instance_job(before, shape->part),
+                            mien_instance_job(after, shape->part), error)) {
+                return false;
             }
+            largest = 0;
+            for (size_t vertex = 0; vertex < shape->info.vertex_count; vertex++) {
+                largest = glm_max(largest, gap(subject, vertex));
+            }
+        }
+        if (largest > 0) {
+            frame_moved_shapes(subject, item, NOTICEABLE_SHARE * largest, frame);
         }
     }
     return true;

@@ -12,7 +12,7 @@ bool frame_pose(figure *subject, const mien_instance *instance, framing *frame, 
 bool frame_bounds(figure *subject, const mien_instance *instance, framing *frame,
                   mien_error *error);
 
-/* Adds the vertices that differ noticeably between two poses, in both places. */
+/* Adds the triangles that differ noticeably between two poses, in both places. */
 bool frame_change(figure *subject, const mien_instance *before, const mien_instance *after,
                   framing *frame, mien_error *error);
 

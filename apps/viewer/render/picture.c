@@ -98,7 +98,7 @@ bool picture_save(const picture *image, const char *path, mien_error *error) {
         for (int x = 0; x < image->width; x++) {
             uint8_t *pixel = picture_pixel(image, x, y);
             for (int c = 0; c < 3 && pixel[3] > 0 && pixel[3] < 255; c++) {
-                pixel[c] = pixel[c] < pixel[3] ? (uint8_t)(pixel[c] * 255 / pixel[3]) : 255;
+                pixel[c] = (uint8_t)(pixel[c] < pixel[3] ? pixel[c] * 255 / pixel[3] : 255);
             }
         }
     }
