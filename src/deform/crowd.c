@@ -80,6 +80,7 @@ static bool unite_active_targets(crowd_group *group) {
 static bool gather_crowd_field(const crowd_group *group, size_t field, size_t block,
                                mien_crowd_field *shared) {
     mien_slots *slots = &shared->slots;
+    shared->attribute = mien_field_attribute(field);
     group->kernel->gather(slots, group->jobs[0].mesh, field, &group->active, 0, block);
     for (size_t slot = 0; slot < slots->count; slot++) {
         size_t target = slots->targets[slot];
@@ -93,20 +94,31 @@ static bool gather_crowd_field(const crowd_group *group, size_t field, size_t bl
     return slots->next_target == 0;
 }
 
-static void finish_crowd_block(const crowd_group *group, mien_crowd_field *fields, size_t block) {
-    MIEN_CACHE_ALIGNED float sums[CROWD_FIELDS][MIEN_CROWD * MIEN_ROW_VALUES];
-    for (size_t field = 0; field < CROWD_FIELDS; field++) {
-        if (fields[field].slots.count > 0) {
-            group->kernel->morph_crowd(&fields[field], group->count, block, sums[field]);
-        }
-    }
-    for (size_t k = 0; k < group->count; k++) {
+/* The `morphed` fields divide the sums among them, so fewer fields make longer spans. */
+static MIEN_NEVER_INLINE void finish_crowd_blocks(const crowd_group *group,
+                                                  mien_crowd_field *fields, size_t morphed,
+                                                  size_t block, size_t end) {
+    enum { SUMMED_BLOCKS = 6 };
+    MIEN_CACHE_ALIGNED float sums[SUMMED_BLOCKS * MIEN_CROWD * MIEN_ROW_VALUES];
+    for (size_t count; block < end; block += count) {
+        count = mien_size_min(SUMMED_BLOCKS / mien_size_max(morphed, 1), end - block);
         mien_sums own = {{NULL}};
+        float *next = sums;
         for (size_t field = 0; field < CROWD_FIELDS; field++) {
-            own.fields[field] =
-                fields[field].slots.count > 0 ? sums[field] + k * MIEN_ROW_VALUES : NULL;
+            if (fields[field].slots.count > 0) {
+                group->kernel->morph_crowd(&fields[field], group->plans, group->count, block, count,
+                                           next);
+                own.fields[field] = next;
+                next += count * MIEN_CROWD * MIEN_ROW_VALUES;
+            }
         }
-        group->kernel->finish(&group->plans[k], block, 1, &own);
+        for (size_t k = 0; k < group->count; k++) {
+            group->kernel->finish(&group->plans[k], block, count, &own);
+            for (size_t field = 0; field < CROWD_FIELDS; field++) {
+                own.fields[field] =
+                    own.fields[field] ? own.fields[field] + count * MIEN_ROW_VALUES : NULL;
+            }
+        }
     }
 }
 
@@ -115,14 +127,14 @@ static void finish_crowd_block(const crowd_group *group, mien_crowd_field *field
 static MIEN_NEVER_INLINE bool share_crowd_tile(const crowd_group *group, size_t block, size_t end) {
     mien_crowd_field fields[CROWD_FIELDS];
     const mien_plan *plan = &group->plans[0];
-    size_t slots = 0;
+    size_t morphed = 0;
     for (size_t field = 0; field < CROWD_FIELDS; field++) {
         fields[field].slots.count = 0;
         if (mien_plan_morphs(plan, field) &&
             !gather_crowd_field(group, field, block, &fields[field])) {
             return false;
         }
-        slots += fields[field].slots.count;
+        morphed += fields[field].slots.count > 0;
     }
     if (group->plain) {
         size_t whole = mien_size_min(end, plan->end / MIEN_BLOCK) - block;
@@ -135,12 +147,10 @@ static MIEN_NEVER_INLINE bool share_crowd_tile(const crowd_group *group, size_t 
             &fields[MIEN_POSITIONS], group->count, block, whole,
             plan->mesh->base[MIEN_POSITIONS] + block * MIEN_ROW_VALUES, &outputs);
         block += whole;
-    } else if (slots == 0) {
+    } else if (morphed == 0) {
         return false;
     }
-    for (; block < end; block++) {
-        finish_crowd_block(group, fields, block);
-    }
+    finish_crowd_blocks(group, fields, morphed, block, end);
     return true;
 }
 

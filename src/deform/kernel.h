@@ -95,6 +95,7 @@ typedef struct mien_sums {
 typedef struct mien_crowd_field {
     mien_slots slots;
     float scales[MIEN_SLOT_COUNT][MIEN_CROWD]; /* 0 past the last instance */
+    mien_attribute attribute;
 } mien_crowd_field;
 
 typedef struct mien_crowd_positions {
@@ -115,8 +116,10 @@ typedef struct mien_kernel_calls {
     /* Adds the base, skins, normalises and writes. */
     void (*finish)(const mien_plan *plan, size_t block, size_t count, const mien_sums *sums);
 
-    /* Sums one block's rows for each instance, into MIEN_CROWD rows of sums. */
-    void (*morph_crowd)(mien_crowd_field *field, size_t instances, size_t block, float *sums);
+    /* Sums the next `count` blocks for each of the plans, into [MIEN_CROWD][count] blocks of sums.
+     */
+    void (*morph_crowd)(mien_crowd_field *field, const mien_plan *plans, size_t instances,
+                        size_t block, size_t count, float *sums);
     void (*morph_crowd_positions)(mien_crowd_field *field, size_t instances, size_t block,
                                   size_t count, const float *base,
                                   const mien_crowd_positions *outputs);
