@@ -19,7 +19,7 @@ ctest -R fuzz-seeds --output-on-failure
 # The dictionary of a target is every word that its reader has in quotes.
 words() {
     case $1 in
-    gltf) readers=src/io/gltf ;;
+    gltf | draco) readers=src/io/gltf ;;
     obj | target) readers=src/io/obj ;;
     take) readers=src/io/take ;;
     rig) readers="src/io/rig_file.c tests/support/puppet.c" ;;
@@ -35,7 +35,7 @@ for target; do
     mkdir -p "corpus/$target" "tests/fuzz/seeds/$target" findings
     words "$target" >"$target.dict"
     case $target in
-    gltf | mien) length=12000 ;;
+    gltf | draco | mien) length=12000 ;;
     *) length=1500 ;;
     esac
     MIEN_FUZZ_TARGET=$target tests/fuzzer -max_total_time="$seconds" -max_len=$length -timeout=10 \

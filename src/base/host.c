@@ -1,5 +1,6 @@
 #include "base/host.h"
 
+#include "base/checked.h"
 #include "base/error.h"
 
 #include <stdlib.h>
@@ -40,4 +41,12 @@ mien_host mien_host_resolve(const mien_host *host) {
 bool mien_check_limit(size_t count, size_t limit, const char *what, mien_error *error) {
     return count <= limit || MIEN_FAIL(error, MIEN_ERROR_LIMIT, "%zu %s are over the limit of %zu",
                                        count, what, limit);
+}
+
+bool mien_check_expansion(size_t size, size_t input_size, const mien_limits *limits,
+                          const char *what, mien_error *error) {
+    size_t limit = mien_size_add(limits->memory / 32, mien_size_mul(input_size, 64));
+    return size < limit || MIEN_FAIL(error, MIEN_ERROR_LIMIT,
+                                     "%s would expand %zu bytes past their memory limit of %zu",
+                                     what, input_size, limit);
 }

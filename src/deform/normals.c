@@ -2,10 +2,13 @@
 
 #include "base/checked.h"
 #include "base/error.h"
+#include "base/host.h"
 #include "base/twins.h"
 #include "deform/normals_fans.h"
 
 #include <string.h>
+
+enum { CORNER_COST = 32 }; /* its memory and its time, as bytes */
 
 typedef struct normals_patch {
     const mien_mesh *mesh;
@@ -31,9 +34,6 @@ static size_t patch_index_count(const mien_patch *patch) {
 }
 
 static bool check_normals_patch(const mien_patch *patch, size_t number, mien_error *error) {
-    if (!patch->mesh) {
-        return MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "patch %zu has no mesh", number);
-    }
     size_t vertex_count = mien_mesh_describe(patch->mesh).vertex_count;
     for (size_t i = 0; patch->indices && i < patch->index_count; i++) {
         if (patch->indices[i] >= vertex_count) {
@@ -68,6 +68,7 @@ static bool place_normals_patches(mien_normals *normals, const mien_patch *patch
     }
     size_t vertex_count = 0;
     size_t index_count = 0;
+    size_t mesh_bytes = 0;
     bool tangents = false;
     for (size_t i = 0; i < count; i++) {
         mien_mesh_info info = mien_mesh_describe(patches[i].mesh);
@@ -78,9 +79,12 @@ static bool place_normals_patches(mien_normals *normals, const mien_patch *patch
                                               .influence_count = info.influence_count};
         vertex_count = mien_size_add(vertex_count, firsts[i] == i ? info.vertex_count : 0);
         index_count = mien_size_add(index_count, patch_index_count(&patches[i]));
+        mesh_bytes += firsts[i] == i ? info.bytes : 0;
         tangents |= info.has[MIEN_TANGENTS];
     }
-    return mien_fans_begin(&normals->fans, vertex_count, index_count, tangents, &normals->arena,
+    return mien_check_expansion(mien_size_mul(index_count, CORNER_COST), mesh_bytes,
+                                &normals->arena.host.limits, "the patches' triangles", error) &&
+           mien_fans_begin(&normals->fans, vertex_count, index_count, tangents, &normals->arena,
                            error);
 }
 
@@ -110,6 +114,9 @@ static bool build_normals(mien_normals *normals, const mien_patch *patches, mien
     size_t cursor = 0;
     for (size_t i = 0; i < normals->patch_count; i++) {
         normals_patch *patch = &normals->patches[i];
+        if (!check_normals_patch(&patches[i], i, error)) {
+            return false;
+        }
         if (patch->number != i) {
             *patch = normals->patches[patch->number];
         } else if (!read_normals_patch(normals, patch, error)) {
@@ -130,7 +137,8 @@ mien_normals *mien_normals_create(const mien_patch *patches, size_t patch_count,
         return NULL;
     }
     for (size_t i = 0; i < patch_count; i++) {
-        if (!check_normals_patch(&patches[i], i, error)) {
+        if (!patches[i].mesh) {
+            mien_error_set(error, MIEN_ERROR_ARGUMENT, "patch %zu has no mesh", i);
             return NULL;
         }
     }

@@ -1,4 +1,5 @@
 /* Validating a stranger's bytes, so that nothing after this needs to. */
+#include "base/checked.h"
 #include "base/error.h"
 #include "base/finite.h"
 #include "base/host.h"
@@ -161,7 +162,11 @@ static bool check_mesh_header(const void *bytes, size_t size, const mien_limits 
         return MIEN_FAIL(error, MIEN_ERROR_DATA,
                          "the packed mesh has %zu bytes, but its header says %zu", size, needed);
     }
-    return mien_check_limit(header->vertex_count, limits->vertices, "vertices", error) &&
+    /* Whoever reads the skin back gives every vertex room for as many joints as any has. */
+    size_t influences = mien_size_mul(header->vertex_count, header->influence_count);
+    return mien_check_expansion(mien_size_mul(influences, sizeof(uint16_t) + sizeof(float)), size,
+                                limits, "the skin", error) &&
+           mien_check_limit(header->vertex_count, limits->vertices, "vertices", error) &&
            mien_check_limit(header->target_count, limits->targets, "targets", error);
 }
 

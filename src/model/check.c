@@ -126,6 +126,21 @@ static bool check_scene_sizes(const scene_checker *c) {
            mien_check_present(desc->clips, desc->clip_count, "the clips", c->error);
 }
 
+/* Primitives may share vertices and indices, but whoever uses the model visits each in full. */
+static bool check_drawn_size(const scene_checker *c) {
+    size_t count = 0;
+    for (size_t g = 0; g < c->desc->group_count; g++) {
+        const mien_group *group = &c->desc->groups[g];
+        for (size_t i = 0; i < group->primitive_count; i++) {
+            const mien_primitive *p = &group->primitives[i];
+            count = mien_size_add(
+                count, p->indices ? p->index_count : sizes_of_mesh(c->model, p->mesh).vertex_count);
+        }
+    }
+    return mien_check_expansion(mien_size_mul(count, sizeof(uint32_t)), c->model->file.size,
+                                c->limits, "what its primitives draw", c->error);
+}
+
 bool mien_check_scene(const mien_model *model, mien_array_set *seen, mien_error *error) {
     const mien_model_desc *desc = &model->desc;
     const scene_checker c = {model, desc, &model->arena.host.limits, seen, error};
@@ -155,5 +170,5 @@ bool mien_check_scene(const mien_model *model, mien_array_set *seen, mien_error 
             return mien_fail_at("material", i, desc->materials[i].name, error);
         }
     }
-    return true;
+    return !model->file.data || check_drawn_size(&c);
 }

@@ -1,5 +1,6 @@
 #include "rig/names.h"
 
+#include "anim/clip.h"
 #include "base/checked.h"
 #include "base/error.h"
 #include "base/hash.h"
@@ -36,7 +37,11 @@ bool mien_names_add(mien_names *names, mien_arena *arena, const char *text, size
     if (!text || !*text) {
         return true;
     }
-    if (!mien_check_name_length(strlen(text), error)) {
+    size_t length = strlen(text);
+    size_t limit = mien_size_mul(mien_channel_limit(&arena->host.limits), MIEN_NAME_BYTES);
+    names->text_size += length;
+    if (!mien_check_name_length(length, error) ||
+        !mien_check_limit(names->text_size, limit, "bytes in names", error)) {
         return false;
     }
     mien_name *entries = mien_arena_grow(arena, names->entries, &names->capacity, names->count + 1,

@@ -13,9 +13,12 @@ typedef struct mien_name {
 typedef struct mien_names {
     mien_name *entries;
     size_t count, capacity;
+    size_t text_size; /* of all the entries, repeats included */
 } mien_names;
 
-/* A name is read once for each node that uses it, so a small file could make that slow. */
+/* A name is read once for each node that uses it, so a small file could make that slow. Each is
+ * limited, and so is their sum, in which this many bytes count as one channel. */
+enum { MIEN_NAME_BYTES = 64 };
 bool mien_check_name_length(size_t length, mien_error *error);
 
 /* Borrows the text. An empty name is left out. */

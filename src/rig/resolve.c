@@ -46,9 +46,15 @@ static void add_rule_term(mien_rules *rules, mien_rule *rule, uint32_t channel, 
     rule->term_count++;
 }
 
-static bool find_rule_input(const rule_builder *builder, const char *name, uint32_t node,
+/* A long name counts as several links, which the next rule checks. */
+static uint32_t find_link(rule_builder *builder, const char *name, uint32_t node) {
+    builder->links += name ? strlen(name) / MIEN_NAME_BYTES : 0;
+    return mien_channels_find_target(builder->channels, name, node);
+}
+
+static bool find_rule_input(rule_builder *builder, const char *name, uint32_t node,
                             uint32_t *channel) {
-    *channel = mien_channels_find_target(builder->channels, name, node);
+    *channel = find_link(builder, name, node);
     return *channel != MIEN_NONE ||
            mien_channels_require(builder->channels, name, channel, builder->error);
 }
@@ -96,7 +102,7 @@ static bool add_node_stops(rule_builder *builder, const char *name, const mien_s
                           ? begin_rule(builder, MIEN_RULE_STOPS, input, count)
                           : NULL;
     for (size_t i = 0; rule && i < count; i++) {
-        uint32_t target = mien_channels_find_target(builder->channels, stops[i].target, node);
+        uint32_t target = find_link(builder, stops[i].target, node);
         if (target != MIEN_NONE || stops[i].value == 0 || i + 1 == count) {
             add_rule_term(builder->rules, rule, target, stops[i].value);
         }

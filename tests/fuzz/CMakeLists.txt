@@ -16,11 +16,22 @@ set_tests_properties(fuzz-seeds PROPERTIES LABELS fuzz FIXTURES_SETUP fuzz-seeds
 
 add_executable(fuzz-replay replay.c)
 target_link_libraries(fuzz-replay PRIVATE mien-fuzz-targets)
-foreach(target gltf mien obj target take rig)
+set(targets gltf mien obj target take rig)
+if(MIEN_DRACO)
+  list(APPEND targets draco)
+endif()
+foreach(target IN LISTS targets)
   add_test(NAME fuzz-${target} COMMAND fuzz-replay ${target} ${seeds}/${target}
            ${CMAKE_CURRENT_SOURCE_DIR}/inputs/${target})
   set_tests_properties(fuzz-${target} PROPERTIES LABELS fuzz FIXTURES_REQUIRED fuzz-seeds)
 endforeach()
+
+# Sanitizers ask for more memory than it allows.
+if(MIEN_CLI AND NOT MIEN_SANITIZE)
+  add_test(NAME fuzz-bombs COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/test_bombs.py
+           $<TARGET_FILE:mien-cli>)
+  set_tests_properties(fuzz-bombs PROPERTIES LABELS fuzz)
+endif()
 
 # Only scripts/fuzz.sh links the fuzzer, but every build compiles it.
 add_library(mien-fuzz-entry OBJECT fuzzer.c mutate_json.c)

@@ -40,8 +40,9 @@ static place any_place(mutator *m) {
 }
 
 static json_t *new_number(mutator *m, json_int_t old) {
-    static const json_int_t integers[] = {-1,   12,   16,   64,   255,   256,        5120,      5121,
-                                          5122, 5123, 5125, 5126, 65536, 4294967295, 4294967296};
+    static const json_int_t integers[] = {-1,   12,   16,    64,         255,
+                                          256,  5120, 5121,  5122,       5123,
+                                          5125, 5126, 65536, 4294967295, 4294967296};
     static const double reals[] = {0, 0.5, -1, 1e-45, 1e-20, 1e10, 1e19, 3e38, -3e38, 1e300};
     switch (random_below(&m->seed, 6)) {
     case 0:

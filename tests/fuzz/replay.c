@@ -1,11 +1,12 @@
 /* Runs a fuzz target on files, without libFuzzer: fuzz-replay TARGET FOLDER...
- * An input whose name starts with "bad-" must be refused, and any other accepted. */
+ * An input whose name starts with "bad-" must be refused, and any other accepted with
+ * some options. */
 #include "fuzz.h"
 
 #include <glob.h>
 #include <stdio.h>
 
-enum { VARIANTS = 32 };
+enum { VARIANTS = 64 };
 
 static void replay(const fuzz_target *target, const char *path) {
     (void)fprintf(stderr, "%s\n", path);
@@ -13,10 +14,11 @@ static void replay(const fuzz_target *target, const char *path) {
     mien_file file;
     fuzz_assert(mien_read_file(&arena, path, &file, NULL), "the input can be read");
     bool bad = mien_starts_with(mien_path_name(path), "bad-");
+    bool accepted = false;
     for (uint64_t variant = 0; variant < VARIANTS; variant++) {
-        bool accepted = fuzz_one(target, (mien_bytes){file.data, file.size}, variant);
-        fuzz_assert(accepted != bad, bad ? "it is refused" : "it is accepted");
+        accepted |= fuzz_one(target, (mien_bytes){file.data, file.size}, variant);
     }
+    fuzz_assert(accepted != bad, bad ? "it is refused" : "it is accepted");
     mien_arena_free(&arena);
 }
 

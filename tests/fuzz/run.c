@@ -41,7 +41,8 @@ bool fuzz_expect(fuzz_run *run, bool succeeded, const char *what) {
     return fuzz_outcome(run, succeeded);
 }
 
-static bool run_once(const fuzz_target *target, mien_bytes input, uint64_t seed, size_t fail_at, fuzz_run *run) {
+static bool run_once(const fuzz_target *target, mien_bytes input, uint64_t seed, size_t fail_at,
+                     fuzz_run *run) {
     *run = (fuzz_run){.seed = seed};
     test_host_init(&run->host);
     run->host.fail_at = fail_at;

@@ -121,7 +121,8 @@ static mien_source *create_puppet(fuzz_run *run, bool as_face) {
 
 static void bind_take(fuzz_run *run, const mien_take *take) {
     mien_source *source = create_puppet(run, true);
-    mien_model *model = source ? mien_model_create(mien_source_describe(source), &run->error) : NULL;
+    mien_model *model =
+        source ? mien_model_create(mien_source_describe(source), &run->error) : NULL;
     if (model) {
         mien_take_report *report = mien_take_report_create(take, model, &run->error);
         fuzz_expect(run, report, "every take has a report");
@@ -130,7 +131,8 @@ static void bind_take(fuzz_run *run, const mien_take *take) {
         if (fuzz_outcome(run, clip)) {
             fuzz_use_model(run, model, clip);
             if (random_below(&run->seed, 8) == 0 &&
-                fuzz_expect(run, mien_source_add_clip(source, mien_clip_describe(clip), &run->error),
+                fuzz_expect(run,
+                            mien_source_add_clip(source, mien_clip_describe(clip), &run->error),
                             "a take's clip can be added")) {
                 fuzz_use_source(run, source);
             }
@@ -173,12 +175,13 @@ static bool load_rig(fuzz_run *run, mien_bytes input) {
 
 const fuzz_target *fuzz_find_target(const char *name) {
     static const fuzz_target targets[] = {
-        {"gltf", load_any, true},        {"mien", load_packed, false}, {"obj", load_obj, false},
-        {"target", load_targets, false}, {"take", load_take, false},   {"rig", load_rig, true}};
+        {"gltf", load_any, true}, {"draco", load_any, true},       {"mien", load_packed, false},
+        {"obj", load_obj, false}, {"target", load_targets, false}, {"take", load_take, false},
+        {"rig", load_rig, true}};
     const fuzz_target *found = NULL;
     for (size_t i = 0; name && i < COUNT_OF(targets); i++) {
         found = strcmp(targets[i].name, name) == 0 ? &targets[i] : found;
     }
-    fuzz_assert(found, "the target is gltf, mien, obj, target, take or rig");
+    fuzz_assert(found, "the target is gltf, draco, mien, obj, target, take or rig");
     return found;
 }

@@ -52,7 +52,8 @@ static void read_back(fuzz_run *run, const mien_mesh *mesh) {
             uint32_t target = targets[random_below(&run->seed, listed)];
             fuzz_assert(mien_mesh_read_deltas(mesh, target, a, first, count, values),
                         "a listed target can be read");
-            fuzz_assert(mien_mesh_find_target(mesh, mien_mesh_target(mesh, target).name) <= target ||
+            fuzz_assert(mien_mesh_find_target(mesh, mien_mesh_target(mesh, target).name) <=
+                                target ||
                             !*mien_mesh_target(mesh, target).name,
                         "a target is found by its name");
         }
@@ -101,7 +102,8 @@ static void recompute_normals(fuzz_run *run, const mien_model *model, const mien
                               uint32_t node) {
     const mien_model_desc *desc = mien_model_describe(model);
     uint32_t group = desc->nodes[node].group;
-    mien_normals *normals = mien_normals_create_for_group(model, group, &run->host.host, &run->error);
+    mien_normals *normals =
+        mien_normals_create_for_group(model, group, &run->host.host, &run->error);
     if (fuzz_outcome(run, normals)) {
         size_t count = desc->groups[group].primitive_count;
         mien_job *jobs = room_for(count, sizeof *jobs);

@@ -1,7 +1,9 @@
 /* A posed copy. Nodes keep their places in the tree, so cameras and lights follow the pose, and
  * each part's vertices are baked in its node's own space. */
 #include "anim/transform.h"
+#include "base/checked.h"
 #include "base/finite.h"
+#include "base/host.h"
 #include "io/edit/draft.h"
 #include "mien/normals.h"
 
@@ -217,6 +219,43 @@ static bool is_packed_from(const mien_model *model, const mien_model_desc *desc)
     return same;
 }
 
+static size_t baked_size(posing *work, const mien_group *group) {
+    size_t size = 0;
+    work->stamp++;
+    for (size_t i = 0; i < group->primitive_count; i++) {
+        const mien_primitive *p = &group->primitives[i];
+        const mien_mesh_desc *mesh = &work->edit.source->desc.meshes[p->mesh];
+        size = mien_size_add(size, sizeof(mien_job) + p->index_count * sizeof *p->indices);
+        for (mien_attribute a = 0; a < MIEN_ATTRIBUTE_COUNT && work->stamps[p->mesh] != work->stamp;
+             a++) {
+            size = mien_size_add(size, mien_desc_stream(mesh, a).count * mien_attribute_width(a) *
+                                           sizeof(float));
+        }
+        work->stamps[p->mesh] = work->stamp;
+    }
+    return size;
+}
+
+/* Each node that morphs or is skinned gets a copy of its group. */
+static bool check_baked_size(posing *work) {
+    const mien_model_desc *desc = &work->edit.source->desc;
+    size_t model_size;
+    mien_model_bytes(work->model, &model_size);
+    size_t size = 0;
+    for (size_t n = 0; n < desc->node_count; n++) {
+        const mien_node *node = &desc->nodes[n];
+        if (node->group != MIEN_NONE &&
+            (node->skin != MIEN_NONE || desc->groups[node->group].target_count > 0)) {
+            size = mien_size_add(size, baked_size(work, &desc->groups[node->group]));
+        }
+        if (!mien_check_expansion(size, model_size, &work->edit.scratch.host.limits,
+                                  "a posed mesh for each node", work->edit.error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool bake_pose(posing *work) {
     mien_edit *edit = &work->edit;
     const mien_model_desc *old = &edit->source->desc;
@@ -237,7 +276,7 @@ static bool bake_pose(posing *work) {
               (still = mien_edit_scratch(edit, old->group_count, sizeof *still)) &&
               (work->stamps = mien_edit_scratch(edit, old->mesh_count, sizeof(uint32_t))) &&
               (work->results = mien_edit_scratch(edit, old->mesh_count, sizeof(uint32_t))) &&
-              bake_nodes(work, still);
+              check_baked_size(work) && bake_nodes(work, still);
     for (uint32_t g = 0; ok && g < old->group_count; g++) {
         ok = work->group_taken[g] || bake_group(work, g, g, (mien_job){.mesh = NULL}, false);
     }

@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* A file may expand to 1/32 of the memory limit, plus 64 bytes for each of its own. */
-enum { FREE_SHARE = 32, EXPANSION = 64, WARNINGS_OF_A_KIND = 5 };
+enum { WARNINGS_OF_A_KIND = 5 };
 
 void mien_gltf_warn(mien_gltf_document *document, const char *format, ...) {
     uint32_t count = mien_gltf_recall(document->warning_counts, format, strlen(format));
@@ -27,13 +27,10 @@ void mien_gltf_warn(mien_gltf_document *document, const char *format, ...) {
 }
 
 bool mien_gltf_charge(mien_gltf_document *document, size_t count, size_t size) {
-    size_t allowed = mien_size_add(document->arena->host.limits.memory / FREE_SHARE,
-                                   mien_size_mul(document->input_size, EXPANSION));
     size_t total = mien_size_add(document->expanded_size, mien_size_mul(count, size));
-    if (total >= allowed) {
-        return MIEN_FAIL(document->error, MIEN_ERROR_LIMIT,
-                         "the file's %zu bytes would expand past their memory limit of %zu",
-                         document->input_size, allowed);
+    if (!mien_check_expansion(total, document->input_size, &document->arena->host.limits,
+                              "the file", document->error)) {
+        return false;
     }
     document->expanded_size = total;
     return true;

@@ -298,6 +298,10 @@ static bool read_targets(mesh_job *job, const mien_group *group, mien_mesh_desc 
     }
     for (size_t t = 0; t < count; t++) {
         targets[t].name = group->target_names ? group->target_names[t] : "";
+        /* The packed mesh and the model each get a copy. */
+        if (!mien_gltf_charge(job->document, 2, strlen(targets[t].name))) {
+            return false;
+        }
         targets[t].default_weight = group->weights ? group->weights[t] : 0;
         for (mien_attribute a = 0; a < MIEN_ATTRIBUTE_COUNT; a++) {
             uint32_t index = job->recipe.targets[t * MIEN_ATTRIBUTE_COUNT + a];

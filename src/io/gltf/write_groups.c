@@ -110,6 +110,7 @@ static void carry_attributes(mien_gltf_writer *writer, uint32_t mesh, json_t *or
                              mien_gltf_use use, json_t *attributes) {
     const mien_vertex_origins *origins = writer->source->vertex_origins;
     size_t count = writer->desc->meshes[mesh].positions.count;
+    const uint32_t *chosen = origins && count > 0 ? origins[mesh].vertices : NULL;
     const char *name;
     json_t *value;
     json_object_foreach(original, name, value) {
@@ -121,9 +122,8 @@ static void carry_attributes(mien_gltf_writer *writer, uint32_t mesh, json_t *or
         writer->quantized |=
             mien_starts_with(name, "TEXCOORD_") &&
             mien_gltf_number(json_object_get(accessor, "componentType")) != MIEN_GLTF_FLOAT;
-        mien_gltf_put_index(
-            writer, attributes, name,
-            mien_gltf_carry(writer, index, use, origins ? origins[mesh].vertices : NULL, count));
+        mien_gltf_put_index(writer, attributes, name,
+                            mien_gltf_carry(writer, index, use, chosen, count));
     }
 }
 

@@ -6,14 +6,18 @@
 #include <string.h>
 
 enum { ARRAY_BUFFER = 34962, ELEMENT_ARRAY_BUFFER = 34963, EXTENSION_JSON_BYTES = 128 };
+enum { WORKING_COPIES = 3 }; /* of the binary chunk, while it grows */
 
 /* Room at the end of the binary chunk, which stays a multiple of 4 long. */
 static unsigned char *make_room(mien_gltf_writer *writer, size_t size) {
     size_t needed = mien_size_add(writer->binary_size, mien_size_add(size, 4));
+    /* Views and accessors may overlap in the file, but are written apart. */
+    bool affordable = !writer->failed && (!writer->document ||
+                                          mien_gltf_charge(writer->document, WORKING_COPIES, size));
     unsigned char *binary =
-        writer->failed ? NULL
-                       : mien_arena_grow(&writer->scratch, writer->binary, &writer->binary_capacity,
-                                         needed, 1, writer->error);
+        !affordable ? NULL
+                    : mien_arena_grow(&writer->scratch, writer->binary, &writer->binary_capacity,
+                                      needed, 1, writer->error);
     if (!mien_gltf_note(writer, binary != NULL)) {
         return NULL;
     }

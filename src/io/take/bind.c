@@ -1,5 +1,6 @@
 /* A take on a model: as a clip, or as a report. */
 #include "base/checked.h"
+#include "base/host.h"
 #include "base/object.h"
 #include "io/take/match.h"
 #include "model/check.h"
@@ -65,6 +66,13 @@ static mien_clip *build_clip(const mien_take *take, const mien_take_column *colu
     }
     if (width == 0) {
         refuse_unmatched(take, columns, error);
+        return NULL;
+    }
+    /* A column is repeated for each channel that it drives, here and again in the clip. */
+    size_t column_size = info->row_count * sizeof(float);
+    if (!mien_check_expansion(mien_size_mul(2 * width, column_size),
+                              info->column_count * column_size * 2, &scratch->host.limits,
+                              "its clip", error)) {
         return NULL;
     }
     uint32_t *channels = mien_arena_reserve(scratch, width, sizeof *channels, error);
