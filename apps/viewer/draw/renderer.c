@@ -15,6 +15,9 @@ enum { BASE_COLOR_UNIT, DEFORM_UNIT };
  * from having their triangles sorted. */
 #define SOLID_ALPHA 0.98f
 
+/* A whiter surface with no pattern is dimmed to this, or the lights would wash its shape out. */
+#define WHITEST_PLAIN_COLOR 0.55f
+
 const float heat_colors[HEAT_COLOR_COUNT][3] = {{0.62f, 0.65f, 0.72f},
                                                 {0.2f, 0.55f, 0.95f},
                                                 {0.3f, 0.85f, 0.55f},
@@ -118,9 +121,15 @@ static void set_look(const drawing *job, const piece *item, pass which) {
     const bool *has = item->body->info.has;
     bool has_facing = has[MIEN_NORMALS] || item->primitive->topology == MIEN_TRIANGLES;
     bool lit = job->plan->mode == VIEW_WIREFRAME ? which != PASS_WIRES : !style->surface.unlit;
-    glUniform4fv(uniform(job, "base_color"), 1, style->material.base_color);
+    bool textured = style->texture && has[MIEN_TEXCOORDS];
+    const float *color = style->material.base_color;
+    float whiteness = fminf(color[0], fminf(color[1], color[2]));
+    bool glares = lit && !textured && !has[MIEN_COLORS] && whiteness > WHITEST_PLAIN_COLOR;
+    float dim = glares ? WHITEST_PLAIN_COLOR / whiteness : 1;
+    glUniform4f(uniform(job, "base_color"), dim * color[0], dim * color[1], dim * color[2],
+                color[3]);
     glUniformMatrix3x2fv(uniform(job, "uv_transform"), 1, GL_FALSE, style->surface.uv_transform);
-    glUniform1i(uniform(job, "textured"), style->texture && has[MIEN_TEXCOORDS]);
+    glUniform1i(uniform(job, "textured"), textured);
     glUniform1i(uniform(job, "lit"), lit && has_facing);
     glUniform1i(uniform(job, "has_normals"), has[MIEN_NORMALS]);
     glUniform1i(uniform(job, "has_colors"), has[MIEN_COLORS]);
