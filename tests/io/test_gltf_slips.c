@@ -3,6 +3,10 @@
 
 #include <stdio.h>
 
+#define TWINS                                                                                      \
+    "extensions/VRM/blendShapeMaster/"                                                             \
+    "blendShapeGroups=[{'name':'Joy'},{'name':'Joy','presetName':'joy'}]"
+
 static const mien_model_desc *try_extras(sample *s, const char *extras) {
     char text[256];
     int length =
@@ -145,6 +149,30 @@ TEST(early_vrm_names_targets_in_place_and_lists_them_once) {
     sample_destroy(s);
 }
 
+TEST(expressions_of_one_name_do_not_add_up) {
+    sample *s = sample_create();
+    sample_change(s, TWINS);
+    mien_model *model = mien_model_create(sample_load(s), NULL);
+    assert_warned(s, "a second expression \"Joy\" is named \"Joy.1\"");
+    assert_int_equal(mien_model_find_channel(model, "Joy", 0), 2);
+    assert_int_equal(mien_model_find_channel(model, "Joy", 3), MIEN_NONE);
+    assert_int_equal(mien_model_find_channel(model, "happy", 0), 3);
+    mien_model_destroy(model);
+    sample_destroy(s);
+}
+
+TEST(the_writer_names_what_it_repairs) {
+    sample *s = spoilt_sample();
+    sample_change(s, "nodes/1/rotation=[0,0,0,2]");
+    sample_load(s);
+    sample_rewrite(s, (mien_glb_options){.compress = false});
+    assert_warned(s, "the joint weights of 3 vertices are made to sum to 1");
+    assert_warned(s, "node 1: its rotation is scaled");
+    sample_rewrite(s, (mien_glb_options){.compress = false});
+    assert_warned(s, "");
+    sample_destroy(s);
+}
+
 static sample *instanced_sample(void) {
     sample *s = sample_create();
     sample_accessor(s, MIEN_GLTF_INT8, 4, (const int8_t[8]){0, 0, 0, 127, 0, 127, 0, 0}, 8);
@@ -187,7 +215,7 @@ TEST(instances_become_child_nodes_that_share_the_weights_curve) {
 TEST(every_allocation_in_mending_may_fail) {
     sample *samples[] = {spoilt_sample(), instanced_sample()};
     for (size_t i = 0; i < COUNT_OF(samples); i++) {
-        json_object_set_new(samples[i]->root, "extras", json_string("~"));
+        sample_change(samples[i], "extras='~';" TWINS);
         mien_bytes glb = sample_glb(samples[i]);
         char *copy = mien_arena_copy(&samples[i]->arena, glb.data, glb.size, 1, NULL);
         *strchr(copy + 20, '~') = '\t';
@@ -207,6 +235,8 @@ int main(void) {
         cmocka_unit_test(attributes_of_the_wrong_form_are_read_as_they_were_meant),
         cmocka_unit_test(skins_may_have_lost_their_joints),
         cmocka_unit_test(early_vrm_names_targets_in_place_and_lists_them_once),
+        cmocka_unit_test(expressions_of_one_name_do_not_add_up),
+        cmocka_unit_test(the_writer_names_what_it_repairs),
         cmocka_unit_test(instances_become_child_nodes_that_share_the_weights_curve),
         cmocka_unit_test(every_allocation_in_mending_may_fail),
     };

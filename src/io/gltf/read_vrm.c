@@ -3,6 +3,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 static const struct preset {
@@ -37,6 +38,7 @@ typedef struct rig_job {
     size_t count;
     mien_bind *binds; /* of the expression in hand */
     size_t bind_capacity;
+    json_t *numbers; /* of the expressions, by name */
 } rig_job;
 
 static const struct preset *find_preset(const char *name) {
@@ -104,11 +106,32 @@ static mien_override read_override(rig_job *job, const json_t *json, const char 
     return (mien_override)(found % 3);
 }
 
+/* A name sets every channel that has it, so twins would add up. The later one gets its number. */
+static const char *claim_name(rig_job *job, const char *name) {
+    mien_gltf_document *document = job->document;
+    size_t length = strlen(name);
+    if (mien_gltf_recall(job->numbers, name, length) == MIEN_NONE) {
+        return mien_gltf_remember(&job->numbers, name, length, job->count, document->error) ? name
+                                                                                            : NULL;
+    }
+    size_t size = length + sizeof ".4294967295";
+    char *numbered = mien_gltf_allocate(document, size, 1);
+    if (numbered) {
+        (void)snprintf(numbered, size, "%s.%zu", name, job->count);
+        mien_gltf_warn(document, "a second expression \"%s\" is named \"%s\"", name, numbered);
+    }
+    return numbered;
+}
+
 static bool read_expression(rig_job *job, const json_t *json, const char *name,
                             const struct preset *preset, bool old) {
+    name = claim_name(job, *name ? name : "unknown");
+    if (!name) {
+        return false;
+    }
     mien_expression *expression = &job->expressions[job->count++];
     *expression = (mien_expression){
-        .name = *name ? name : "unknown",
+        .name = name,
         .binary = json_is_true(json_object_get(json, "isBinary")),
         .family = preset ? preset->family : MIEN_FAMILY_NONE,
         .overrides = {[MIEN_FAMILY_BLINK] = read_override(job, json, "overrideBlink"),
@@ -139,12 +162,9 @@ static bool read_named(rig_job *job, json_t *expressions, bool are_presets) {
 /* An expression that has the name as its own keeps it. */
 static void add_alias(const rig_job *job, const char *name, const char *channel,
                       mien_alias *aliases, size_t *count) {
-    for (size_t e = 0; e < job->count; e++) {
-        if (strcmp(job->expressions[e].name, name) == 0) {
-            return;
-        }
+    if (mien_gltf_recall(job->numbers, name, strlen(name)) == MIEN_NONE) {
+        aliases[(*count)++] = (mien_alias){name, channel};
     }
-    aliases[(*count)++] = (mien_alias){name, channel};
 }
 
 /* A preset answers to its 0.x and 1.0 names too. If no expression claims a preset, one that is
@@ -203,11 +223,10 @@ bool mien_gltf_read_expressions(mien_gltf_reader *reader) {
     rig_job job = {.reader = reader, .document = document};
     job.expressions = mien_gltf_allocate(document, count, sizeof *job.expressions);
     mien_rig rig = {.expressions = job.expressions, .expression_count = count};
-    if (!job.expressions ||
-        !(old ? read_old(&job, groups, &rig)
-              : read_named(&job, preset, true) && read_named(&job, custom, false))) {
-        return false;
-    }
+    bool read = job.expressions &&
+                (old ? read_old(&job, groups, &rig)
+                     : read_named(&job, preset, true) && read_named(&job, custom, false));
+    json_decref(job.numbers);
     reader->desc->rig = document->rig = rig;
-    return true;
+    return read;
 }

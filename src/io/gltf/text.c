@@ -93,8 +93,7 @@ static void mend(mending *m) {
 
 json_t *mien_gltf_parse(mien_gltf_document *document, mien_bytes text) {
     const mien_limits *limits = &document->arena->host.limits;
-    mien_error first;
-    json_t *root = mien_json_parse(text, JSON_ALLOW_NUL, limits, &first);
+    json_t *root = mien_json_parse(text, JSON_ALLOW_NUL, limits, NULL);
     if (root) {
         return root;
     }

@@ -9,8 +9,12 @@ enum { SET_WIDTH = 4, MOST_MERGED = 64 };
 /* glTF wants no joint twice, joint 0 wherever the weight is 0, and a sum of 1 to this much. */
 static const double slack_for_each_weight = 1e-7;
 
-static void tidy(const uint16_t *given_joints, const float *given_weights, size_t count,
-                 uint16_t *joints, float *weights) {
+/* Weights kept in 8 bits miss 1 by about this much, which is no slip. */
+static const double rounded_sum = 0.02;
+
+/* Returns the sum that the weights had. */
+static double tidy(const uint16_t *given_joints, const float *given_weights, size_t count,
+                   uint16_t *joints, float *weights) {
     double sum = 0;
     size_t used = 0;
     for (size_t i = 0; i < count; i++) {
@@ -34,6 +38,7 @@ static void tidy(const uint16_t *given_joints, const float *given_weights, size_
             weights[i] = (float)fmin(weights[i] / sum, 1);
         }
     }
+    return sum;
 }
 
 void mien_gltf_write_influences(mien_gltf_writer *writer, const mien_mesh_desc *mesh,
@@ -47,9 +52,10 @@ void mien_gltf_write_influences(mien_gltf_writer *writer, const mien_mesh_desc *
         return;
     }
     for (size_t v = 0; v < count; v++) {
-        tidy((const uint16_t *)mesh->joints.data + v * given,
-             (const float *)mesh->joint_weights.data + v * given, given, joints + v * width,
-             weights + v * width);
+        double sum = tidy((const uint16_t *)mesh->joints.data + v * given,
+                          (const float *)mesh->joint_weights.data + v * given, given,
+                          joints + v * width, weights + v * width);
+        writer->rescaled += fabs(sum - 1) > rounded_sum;
     }
     for (size_t i = 0; i < 2 * width / SET_WIDTH; i++) {
         size_t set = i / 2;

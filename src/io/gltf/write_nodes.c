@@ -24,10 +24,14 @@ static const float *unless_default(const float *values, const float *defaults, s
     return NULL;
 }
 
-static void write_transform(mien_gltf_writer *writer, mien_node node, json_t *json) {
+static void write_transform(mien_gltf_writer *writer, size_t index, json_t *json) {
+    mien_node node = writer->desc->nodes[index];
     const mien_node rest = mien_default_node();
     float *q = node.rotation;
     float length = hypotf(hypotf(q[0], q[1]), hypotf(q[2], q[3]));
+    if (!node.matrix && fabsf(length - 1) > 0.01F) {
+        MIEN_GLTF_LOST(writer, "node %zu: its rotation is scaled to length 1", index);
+    }
     for (size_t i = 0; length > 0 && fabsf(length - 1) > 1e-5F && i < 4; i++) {
         q[i] /= length;
     }
@@ -90,7 +94,7 @@ void mien_gltf_write_nodes(mien_gltf_writer *writer) {
         mien_gltf_put_index(writer, json, "skin", node->skin);
         mien_gltf_put_floats(writer, json, "weights", node->weights,
                              mien_gltf_target_count(desc, n));
-        write_transform(writer, *node, json);
+        write_transform(writer, n, json);
     }
     /* With no scene, mien poses every node, and most engines show none. */
     bool had_scenes = mien_gltf_original_count(writer, "scenes") > 0;

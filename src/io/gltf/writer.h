@@ -26,6 +26,7 @@ typedef struct mien_gltf_writer {
     unsigned char *binary;
     size_t binary_size, binary_capacity;
     size_t decoded_size; /* of the views that are compressed */
+    size_t rescaled;     /* vertices whose joint weights were far from summing to 1 */
     bool quantized;      /* it may need KHR_mesh_quantization */
 } mien_gltf_writer;
 
