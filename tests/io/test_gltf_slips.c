@@ -108,6 +108,36 @@ TEST(a_rotation_curve_that_is_not_finite_leaves_the_others_playing) {
     sample_destroy(s);
 }
 
+TEST(joint_curves_of_the_wrong_length_play_if_they_leave_no_doubt) {
+    static const struct {
+        const char *changes, *words;
+        float y; /* at 0.25 s */
+    } rows[] = {{"animations/0/samplers/1/output=12", "read as cubic", 0.625F},
+                {"accessors/11/count=1;accessors/11/byteOffset=12", "holds it", 4},
+                {"animations/0/samplers/+={'input':9,'output':12,'interpolation':'CUBICSPLINE'};"
+                 "animations/0/channels/+={'sampler':2,'target':{'node':1,'path':'translation'}}",
+                 "translation of nodes[1], the last counts", 0.625F},
+                {"animations/0/samplers/1={'input':-1,'output':-1}", "without keys", 0}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        sample *s = sample_create();
+        sample_accessor(s, MIEN_GLTF_FLOAT, 3, (const float[18]){[13] = 4}, 72);
+        sample_change(s, rows[i].changes);
+        const mien_model_desc *desc = sample_load(s);
+        assert_warned(s, rows[i].words);
+        for (size_t pass = 0; pass < 2; pass++) {
+            mien_model *model = mien_model_create(desc, NULL);
+            mien_instance *instance = mien_instance_create(model, NULL, NULL);
+            assert_true(mien_instance_sample(instance, mien_model_clip(model, 0), 0.25F, NULL));
+            assert_near(mien_instance_node(instance, 1).translation[1], rows[i].y, 1e-6);
+            mien_instance_destroy(instance);
+            mien_model_destroy(model);
+            desc = sample_rewrite(s, (mien_glb_options){.compress = false});
+            assert_warned(s, "");
+        }
+        sample_destroy(s);
+    }
+}
+
 TEST(attributes_of_the_wrong_form_are_read_as_they_were_meant) {
     sample *s = sample_create();
     sample_accessor(s, MIEN_GLTF_UINT8, 4, (const uint8_t[16]){51, 0, 0, 255}, 16);
@@ -232,6 +262,7 @@ int main(void) {
         cmocka_unit_test(the_last_view_may_count_padding_that_its_buffer_lacks),
         cmocka_unit_test(shading_attributes_and_joint_weights_that_are_not_finite_are_replaced),
         cmocka_unit_test(a_rotation_curve_that_is_not_finite_leaves_the_others_playing),
+        cmocka_unit_test(joint_curves_of_the_wrong_length_play_if_they_leave_no_doubt),
         cmocka_unit_test(attributes_of_the_wrong_form_are_read_as_they_were_meant),
         cmocka_unit_test(skins_may_have_lost_their_joints),
         cmocka_unit_test(early_vrm_names_targets_in_place_and_lists_them_once),

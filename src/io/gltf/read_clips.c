@@ -15,6 +15,7 @@ typedef struct clip_job {
     json_t *samplers;
     mien_curve *curves;
     size_t count, capacity;
+    json_t *aims; /* what its channels have driven so far */
 } clip_job;
 
 static bool read_interpolation(clip_job *job, const json_t *sampler, mien_curve *curve) {
@@ -27,7 +28,26 @@ static bool read_interpolation(clip_job *job, const json_t *sampler, mien_curve 
            MIEN_GLTF_INVALID(job->document, "the interpolation \"%s\" is none of glTF's", name);
 }
 
-/* `width` is the number of floats in one value. */
+/* A joint's curve can be wrong in two ways that leave no doubt. Blender 2.80 called cubic keys
+ * linear, and Assimp gave one value to any number of times. */
+static void fit_keys(clip_job *job, size_t value_count, mien_curve *curve) {
+    if (curve->property == MIEN_CHANNELS || curve->interpolation == MIEN_CUBIC ||
+        value_count == curve->key_count) {
+        return;
+    }
+    if (value_count == 3 * curve->key_count) {
+        mien_gltf_warn(job->document,
+                       "animation %zu: a curve with three values for each key is read as cubic",
+                       job->index);
+        curve->interpolation = MIEN_CUBIC;
+    } else if (value_count == 1 && curve->key_count > 1) {
+        mien_gltf_warn(job->document, "animation %zu: a curve with one value for all keys holds it",
+                       job->index);
+        curve->key_count = 1;
+    }
+}
+
+/* `width` is the number of floats in one value. The curve may be left without keys. */
 static bool read_keys(clip_job *job, const json_t *channel, size_t width, mien_curve *curve) {
     mien_gltf_document *document = job->document;
     const json_t *sampler =
@@ -35,6 +55,10 @@ static bool read_keys(clip_job *job, const json_t *channel, size_t width, mien_c
     if (!sampler) {
         return MIEN_GLTF_INVALID(document, "its sampler is none of the animation's %zu",
                                  json_array_size(job->samplers));
+    }
+    /* Blender 2.79's exporter wrote this for a curve that it had no keys for. */
+    if (json_number_value(json_object_get(sampler, "input")) == -1) {
+        return true;
     }
     uint32_t input;
     uint32_t output;
@@ -50,14 +74,15 @@ static bool read_keys(clip_job *job, const json_t *channel, size_t width, mien_c
                           document->error)) {
         return false;
     }
+    curve->key_count = times.count;
+    fit_keys(job, values.count, curve);
     size_t needed =
-        mien_size_mul(times.count, curve->interpolation == MIEN_CUBIC ? 3 * width : width);
+        mien_size_mul(curve->key_count, curve->interpolation == MIEN_CUBIC ? 3 * width : width);
     size_t given = mien_size_mul(values.count, values.format.width);
     if (given != needed) {
         return MIEN_GLTF_INVALID(document, "accessor %u has %zu numbers, but %zu keys need %zu",
                                  output, given, times.count, needed);
     }
-    curve->key_count = times.count;
     curve->times = mien_gltf_shared_floats(job->reader, &times, 1);
     curve->values =
         curve->times ? mien_gltf_shared_floats(job->reader, &values, values.format.width) : NULL;
@@ -144,6 +169,15 @@ static bool read_channel(clip_job *job, const json_t *channel) {
         return MIEN_GLTF_INVALID(job->document, "its target is %u, but there are %zu %s", aim.index,
                                  mien_gltf_count(job->document, list), list);
     }
+    const uint32_t key[] = {aim.kind, aim.index, aim.property, aim.target};
+    if (mien_gltf_recall(job->aims, key, sizeof key) != MIEN_NONE) {
+        mien_gltf_warn(job->document,
+                       "animation %zu: of the channels for the %s of %s[%u], the last counts",
+                       job->index, mien_gltf_property_names[aim.property], list, aim.index);
+    }
+    if (!mien_gltf_remember(&job->aims, key, sizeof key, 0, job->document->error)) {
+        return false;
+    }
     if (aim.kind == MIEN_GLTF_AT_MESH) {
         return add_mesh_weights(job, channel, aim);
     }
@@ -174,13 +208,14 @@ static bool read_clip(mien_gltf_reader *reader, size_t index, mien_clip_desc *cl
         !mien_gltf_array(job.document, json, "channels", &channels)) {
         return false;
     }
-    for (size_t c = 0; c < json_array_size(channels); c++) {
-        if (!read_channel(&job, json_array_get(channels, c))) {
-            return MIEN_FAIL_IN(job.document->error, "channel %zu", c);
-        }
+    bool read = true;
+    for (size_t c = 0; read && c < json_array_size(channels); c++) {
+        read = read_channel(&job, json_array_get(channels, c)) ||
+               MIEN_FAIL_IN(job.document->error, "channel %zu", c);
     }
+    json_decref(job.aims);
     *clip = (mien_clip_desc){mien_gltf_text(json, "name"), job.curves, job.count};
-    return true;
+    return read;
 }
 
 bool mien_gltf_read_clips(mien_gltf_reader *reader) {
