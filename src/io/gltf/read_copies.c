@@ -75,11 +75,10 @@ static bool copy_node(mien_gltf_reader *reader, json_t *node, json_t *attributes
     made->first = mien_gltf_count(document, "nodes");
     bool good = mien_gltf_array(document, node, "children", &children) &&
                 count_copies(document, attributes, &made->count);
-    for (size_t i = 0; good && i < made->count; i++) {
+    for (size_t n = made->first; good && n < made->first + made->count; n++) {
         json_t *copy = json_object();
-        good =
-            mien_gltf_add(document, document->root, "nodes", copy) &&
-            mien_gltf_add(document, node, "children", json_integer((json_int_t)(made->first + i)));
+        good = mien_gltf_add(document, document->root, "nodes", copy) &&
+               mien_gltf_add(document, node, "children", json_integer((json_int_t)n));
         for (size_t k = 0; good && k < sizeof moved / sizeof *moved; k++) {
             json_t *value = mien_gltf_field(node, moved[k]);
             good = !value || (mien_gltf_charge(document, json_array_size(value), sizeof(double)) &&

@@ -172,7 +172,7 @@ static void add_alias(const rig_job *job, const char *name, const char *channel,
 static bool add_preset_names(rig_job *job, const json_t *groups, mien_rig *rig) {
     const char *owners[PRESET_COUNT] = {NULL};
     for (size_t i = 0; i < 2 * job->count; i++) {
-        const char *name = job->expressions[i % job->count].name;
+        const char *name = job->expressions[i < job->count ? i : i - job->count].name;
         const struct preset *preset = find_preset(
             i < job->count ? mien_gltf_text(json_array_get(groups, i), "presetName") : name);
         if (preset && !owners[preset - presets]) {
