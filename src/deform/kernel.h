@@ -73,13 +73,24 @@ typedef struct mien_sink {
     size_t stride;
 } mien_sink;
 
+typedef struct mien_planes {
+    float x[MIEN_BLOCK], y[MIEN_BLOCK], z[MIEN_BLOCK];
+} mien_planes;
+
+/* Directions that take the place of a block's morphed ones. */
+typedef struct mien_turned_block {
+    int32_t lanes[MIEN_BLOCK]; /* all bits are set for each vertex that has them */
+    mien_planes normals, tangents;
+} mien_turned_block;
+
 /* A checked job, with its defaults filled in. */
 typedef struct mien_plan {
     const mien_mesh *mesh;
     const float *joints, *transform; /* at most one is not NULL */
     mien_sink sinks[MIEN_ATTRIBUTE_COUNT];
-    size_t first, end; /* the vertices to write */
-    size_t origin;     /* the vertex that goes to the sinks' first element */
+    const mien_turned_block *turned; /* NULL, or one for each block */
+    size_t first, end;               /* the vertices to write */
+    size_t origin;                   /* the vertex that goes to the sinks' first element */
 } mien_plan;
 
 static inline unsigned char *mien_sink_at(const mien_plan *plan, size_t attribute, size_t vertex) {

@@ -65,7 +65,39 @@ MIEN_API void mien_fans_mark(mien_fans *fans, uint32_t vertex);
  * more than rounding and `slack` turn on their own. */
 MIEN_API void mien_fans_turn(mien_fans *fans, float slack);
 
-/* The rest is shared by the two files behind this header. */
+/* The rest is shared by the files of run-time normals. */
+
+/* Marks only the vertex's own fan. */
+void mien_fans_mark_fan(mien_fans *fans, uint32_t vertex);
+
+/* How far copies may part and still turn as one. */
+static inline float mien_fans_reach(const mien_fans *fans, float slack) {
+    return 1e-5F * fans->diagonal + slack;
+}
+
+/* The shares of a corner's two edges in the direction in which u grows. */
+void mien_fan_u_factors(const mien_fans *fans, size_t vertex, const mien_fan_corner *corner,
+                        float factors[2]);
+
+/* `up` has length 1. */
+static inline bool mien_fan_make_frame(mien_vector up, mien_vector toward, mien_fan_frame *frame) {
+    mien_vector along = mien_vector_advance(toward, up, -mien_vector_dot(toward, up));
+    if (!mien_vector_normalize(&along)) {
+        return false;
+    }
+    *frame = (mien_fan_frame){up, along, mien_vector_cross(up, along)};
+    return true;
+}
+
+static inline mien_vector mien_fan_into_frame(mien_vector a, const mien_fan_frame *frame) {
+    return (mien_vector){mien_vector_dot(a, frame->up), mien_vector_dot(a, frame->along),
+                         mien_vector_dot(a, frame->across)};
+}
+
+static inline mien_vector mien_fan_out_of_frame(mien_vector a, const mien_fan_frame *frame) {
+    mien_vector sum = mien_vector_advance(mien_vector_scale(frame->up, a.x), frame->along, a.y);
+    return mien_vector_advance(sum, frame->across, a.z);
+}
 
 /* The frame of the copies whose piece is `head`. */
 bool mien_fan_frame_of(const mien_fans *fans, uint32_t head, const float *positions,

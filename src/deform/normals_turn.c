@@ -3,7 +3,7 @@
 /* Past this many, the copies of a torn fan turn as one last piece. */
 enum { MOST_FAN_PIECES = 8 };
 
-static void mark_fan(mien_fans *fans, uint32_t vertex) {
+void mien_fans_mark_fan(mien_fans *fans, uint32_t vertex) {
     uint32_t fan = fans->vertices[vertex].fan;
     if (!fans->marked[fan]) {
         fans->marked[fan] = true;
@@ -12,28 +12,16 @@ static void mark_fan(mien_fans *fans, uint32_t vertex) {
 }
 
 void mien_fans_mark(mien_fans *fans, uint32_t vertex) {
-    mark_fan(fans, vertex);
+    mien_fans_mark_fan(fans, vertex);
     for (uint32_t c = fans->first_corners[vertex]; c < fans->first_corners[vertex + 1]; c++) {
-        mark_fan(fans, fans->corners[c].next);
-        mark_fan(fans, fans->corners[c].previous);
+        mien_fans_mark_fan(fans, fans->corners[c].next);
+        mien_fans_mark_fan(fans, fans->corners[c].previous);
     }
-}
-
-/* `up` has length 1. */
-static inline bool make_fan_frame(mien_vector up, mien_vector toward, mien_fan_frame *frame) {
-    mien_vector along = mien_vector_advance(toward, up, -mien_vector_dot(toward, up));
-    if (!mien_vector_normalize(&along)) {
-        return false;
-    }
-    *frame = (mien_fan_frame){up, along, mien_vector_cross(up, along)};
-    return true;
 }
 
 static inline mien_vector carry_with_fan(mien_vector a, const mien_fan_frame *from,
                                          const mien_fan_frame *to) {
-    mien_vector sum = mien_vector_scale(to->up, mien_vector_dot(a, from->up));
-    sum = mien_vector_advance(sum, to->along, mien_vector_dot(a, from->along));
-    return mien_vector_advance(sum, to->across, mien_vector_dot(a, from->across));
+    return mien_fan_out_of_frame(mien_fan_into_frame(a, from), to);
 }
 
 /* Up is the normal, weighted by area. The twist about it is the least-squares fit of the triangles
@@ -56,24 +44,32 @@ bool mien_fan_frame_of(const mien_fans *fans, uint32_t head, const float *positi
         }
     }
     return mien_vector_normalize(&up) &&
-           make_fan_frame(up, mien_vector_add(along, mien_vector_cross(across, up)), frame);
+           mien_fan_make_frame(up, mien_vector_add(along, mien_vector_cross(across, up)), frame);
+}
+
+void mien_fan_u_factors(const mien_fans *fans, size_t vertex, const mien_fan_corner *corner,
+                        float factors[2]) {
+    const float *own = fans->texcoords + 2 * vertex;
+    const float *a = fans->texcoords + 2 * (size_t)corner->next;
+    const float *b = fans->texcoords + 2 * (size_t)corner->previous;
+    float area = (a[0] - own[0]) * (b[1] - own[1]) - (b[0] - own[0]) * (a[1] - own[1]);
+    float sign = area > 0 ? 1.0F : area < 0 ? -1.0F : 0.0F;
+    factors[0] = sign * (b[1] - own[1]);
+    factors[1] = -sign * (a[1] - own[1]);
 }
 
 /* Adds the direction in which u grows over one vertex's triangles, at rest and morphed. */
 static void sum_fan_u(const mien_fans *fans, size_t v, mien_vector sums[2]) {
-    const float *uv = fans->texcoords;
     for (uint32_t c = fans->first_corners[v]; c < fans->first_corners[v + 1]; c++) {
-        size_t a = fans->corners[c].next;
-        size_t b = fans->corners[c].previous;
-        float a_v = uv[2 * a + 1] - uv[2 * v + 1];
-        float b_v = uv[2 * b + 1] - uv[2 * v + 1];
-        float area = (uv[2 * a] - uv[2 * v]) * b_v - (uv[2 * b] - uv[2 * v]) * a_v;
-        float sign = area > 0 ? 1.0F : area < 0 ? -1.0F : 0.0F;
+        const mien_fan_corner *corner = &fans->corners[c];
+        float factors[2];
+        mien_fan_u_factors(fans, v, corner, factors);
         for (int morphed = 0; morphed < 2; morphed++) {
             const float *positions = morphed ? fans->morphed : fans->positions;
-            mien_vector sum = sums[morphed];
-            sum = mien_vector_advance(sum, mien_fan_edge(positions, v, a), sign * b_v);
-            sums[morphed] = mien_vector_advance(sum, mien_fan_edge(positions, v, b), -sign * a_v);
+            mien_vector a = mien_fan_edge(positions, v, corner->next);
+            mien_vector b = mien_fan_edge(positions, v, corner->previous);
+            sums[morphed] = mien_vector_advance(mien_vector_advance(sums[morphed], a, factors[0]),
+                                                b, factors[1]);
         }
     }
 }
@@ -96,8 +92,8 @@ static void turn_fan_tangents(mien_fans *fans, const uint32_t *piece, size_t cou
         mien_fan_frame from;
         mien_fan_frame to;
         bool textured = mien_vector_normalize(&old_up) && mien_vector_normalize(&new_up) &&
-                        make_fan_frame(old_up, sums[0], &from) &&
-                        make_fan_frame(new_up, sums[1], &to);
+                        mien_fan_make_frame(old_up, sums[0], &from) &&
+                        mien_fan_make_frame(new_up, sums[1], &to);
         fans->turned_tangents[v] = carry_with_fan(mien_vector_load(fans->tangents + 4 * v),
                                                   textured ? &from : rest, textured ? &to : now);
     }
@@ -159,7 +155,7 @@ void mien_fans_turn(mien_fans *fans, float slack) {
     fans->turned_count = 0;
     for (size_t i = 0; i < fans->mark_count; i++) {
         fans->marked[fans->marks[i]] = false;
-        turn_fan(fans, fans->marks[i], 1e-5F * fans->diagonal + slack);
+        turn_fan(fans, fans->marks[i], mien_fans_reach(fans, slack));
     }
     fans->mark_count = 0;
 }

@@ -3,6 +3,8 @@
 #include "base/checked.h"
 #include "deform/job.h"
 
+#include <string.h>
+
 /* Blocks whose sums wait for each other, so that a vertex's attributes are written together. */
 enum { SPAN_BLOCKS = 16 };
 
@@ -43,12 +45,49 @@ static const float *sum_span(single_pass *pass, size_t field, size_t block, size
     return sums;
 }
 
+static void turn_plane(float *restrict sums, const float *restrict turned,
+                       const float *restrict base, const int32_t *restrict lanes) {
+    for (size_t lane = 0; lane < MIEN_BLOCK; lane++) {
+        /* By bits, as compilers make a branch of a choice between floats. */
+        float delta = turned[lane] - base[lane];
+        int32_t bits[2];
+        memcpy(&bits[0], &sums[lane], sizeof(float));
+        memcpy(&bits[1], &delta, sizeof(float));
+        bits[0] = (bits[0] & ~lanes[lane]) | (bits[1] & lanes[lane]);
+        memcpy(&sums[lane], &bits[0], sizeof(float));
+    }
+}
+
+/* The sums that lead from the base to the plan's turned directions, where it has them. */
+static const float *turn_span(single_pass *pass, mien_attribute attribute, size_t block,
+                              size_t count) {
+    float *sums = pass->sums[attribute];
+    if (!sum_span(pass, attribute, block, count)) {
+        memset(sums, 0, count * MIEN_ROW_VALUES * sizeof *sums);
+    }
+    size_t base_step = mien_attribute_width(attribute) * MIEN_BLOCK;
+    for (size_t b = block; b < block + count; b++, sums += MIEN_ROW_VALUES) {
+        const mien_turned_block *turned = &pass->plan->turned[b];
+        const mien_planes *to = attribute == MIEN_NORMALS ? &turned->normals : &turned->tangents;
+        const float *const planes[] = {to->x, to->y, to->z};
+        const float *base = pass->plan->mesh->base[attribute] + b * base_step;
+        for (size_t axis = 0; axis < 3; axis++) {
+            turn_plane(sums + axis * MIEN_BLOCK, planes[axis], base + axis * MIEN_BLOCK,
+                       turned->lanes);
+        }
+    }
+    return pass->sums[attribute];
+}
+
 static void run_spans(single_pass *pass, size_t block, size_t end) {
     for (; block < end; block += SPAN_BLOCKS) {
         size_t count = mien_size_min(SPAN_BLOCKS, end - block);
         mien_sums sums;
         for (size_t field = 0; field < MIEN_FIELD_COUNT; field++) {
-            sums.fields[field] = sum_span(pass, field, block, count);
+            bool turns = pass->plan->turned && (field == MIEN_NORMALS || field == MIEN_TANGENTS) &&
+                         pass->plan->sinks[field].data;
+            sums.fields[field] = turns ? turn_span(pass, (mien_attribute)field, block, count)
+                                       : sum_span(pass, field, block, count);
         }
         pass->kernel->finish(pass->plan, block, count, &sums);
     }
