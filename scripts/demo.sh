@@ -4,11 +4,11 @@ set -eu
 cd "$(dirname "$0")/.."
 
 build/mien info builtin:head
-build/mien pose builtin:head --clip 0 --time 1 -o build/head.obj
+build/mien pose builtin:head --clip 0 --time 0 -o build/head.obj
 echo
-echo "The head, one second into its clip, is in build/head.obj."
+echo "The head, at the start of its clip, is in build/head.obj."
 if [ -n "${DISPLAY:-}${WAYLAND_DISPLAY:-}" ]; then
     exec build/mien view builtin:head
 fi
-build/mien render builtin:head --clip 0 --time 1 -o build/head.png
+build/mien render builtin:head --clip 0 --time 0 -o build/head.png
 echo "There is no display for the viewer, so a picture is in build/head.png."
