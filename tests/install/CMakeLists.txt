@@ -13,8 +13,8 @@ if(NOT MIEN_INSTALL OR NOT MIEN_SHARED_LIBS OR MIEN_SANITIZE)
 elseif(MINGW AND CMAKE_CROSSCOMPILING AND MIEN_D3D11)
   add_install_tests(windows)
 elseif(CMAKE_SYSTEM_NAME STREQUAL Linux AND MIEN_VIEWER AND MIEN_DRACO AND MIEN_VULKAN)
-  add_install_tests(subproject options single_file msvc exports headers find_package pkg_config
-                    program package)
+  add_install_tests(subproject options single_file msvc mingw_moves exports headers find_package
+                    pkg_config program package)
   # Only so that clang-tidy knows how to compile them.
   add_library(mien-outside OBJECT EXCLUDE_FROM_ALL outside/all.c outside/core.c outside/embed.c)
   target_link_libraries(mien-outside PRIVATE mien-lua mien-vulkan)

@@ -21,9 +21,25 @@
 #include <fmaintrin.h>
 #endif
 
+#if defined(__MINGW64__) && defined(MIEN_X86_64) && !defined(__clang__)
+/* GCC on Windows spills wide vectors with aligned moves, to a stack that it has not aligned for
+ * them (its bug 54412). Only some builds of it are patched. Unaligned moves are as fast. */
+#define MIEN_UNALIGN(move, other)                                                                  \
+    __asm__(".macro " move " operands:vararg\n" other " \\operands\n.endm")
+MIEN_UNALIGN("vmovaps", "vmovups");
+MIEN_UNALIGN("vmovapd", "vmovupd");
+MIEN_UNALIGN("vmovdqa", "vmovdqu");
+MIEN_UNALIGN("vmovdqa32", "vmovdqu32");
+MIEN_UNALIGN("vmovdqa64", "vmovdqu64");
+#endif
+
 #if defined(__GNUC__) || defined(__clang__)
 #define MIEN_TARGET(features) __attribute__((target(features)))
+#ifdef __OPTIMIZE__
 #define MIEN_ALWAYS_INLINE inline __attribute__((always_inline))
+#else /* each inlined copy would get stack of its own */
+#define MIEN_ALWAYS_INLINE inline
+#endif
 #define MIEN_PREFETCH(address) __builtin_prefetch(address)
 /* Arrays of vectors stay in registers only if the loops over them are unrolled. */
 #define MIEN_UNROLL _Pragma("GCC unroll 24")
