@@ -29,8 +29,10 @@ typedef struct mien_group {
     const mien_primitive *primitives;
     size_t primitive_count;
     size_t target_count;
-    const char *const *target_names; /* NULL if the targets have none */
-    const float *weights;            /* the defaults; NULL for 0 */
+    /* Names and default weights. NULL takes those of its meshes' targets, if they have any and no
+     * other group that draws the same mesh gives its own. */
+    const char *const *target_names;
+    const float *weights;
 } mien_group;
 
 /* Start from mien_default_node(), as zero is a real index and a real scale. */

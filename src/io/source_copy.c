@@ -135,8 +135,9 @@ static bool copy_mesh(mien_arena *arena, mien_mesh_desc *mesh, mien_error *error
 
 static bool copy_model(mien_source *source, const mien_model_desc *desc, mien_error *error) {
     mien_arena *arena = &source->arena;
-    if (!mien_check_model_desc(desc, error) ||
-        !mien_copy_tables(arena, desc, &source->desc, error)) {
+    mien_model_desc whole = *desc;
+    if (!mien_complete_groups(&whole, arena, error) || !mien_check_model_desc(&whole, error) ||
+        !mien_copy_tables(arena, &whole, &source->desc, error)) {
         return false;
     }
     mien_mesh_desc *meshes =

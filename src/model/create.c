@@ -116,19 +116,25 @@ static void warn_of_mended_rotations(const mien_model *model) {
     }
 }
 
-mien_model *mien_model_create(const mien_model_desc *desc, mien_error *error) {
-    if (!mien_check_model_desc(desc, error)) {
-        return NULL;
-    }
-    mien_arena scratch = mien_arena_make(desc->host);
-    mien_mesh **meshes =
-        mien_arena_allocate(&scratch, desc->mesh_count, sizeof(mien_mesh *), error);
+static mien_model *pack_model(const mien_model_desc *desc, mien_arena *scratch, mien_error *error) {
+    mien_mesh **meshes = mien_arena_allocate(scratch, desc->mesh_count, sizeof(mien_mesh *), error);
     mien_model *model = meshes && pack_model_meshes(desc, meshes, error)
                             ? mien_model_store(desc, meshes, meshes, error)
                             : NULL;
     for (size_t i = 0; meshes && i < desc->mesh_count; i++) {
         mien_mesh_destroy(meshes[i]);
     }
+    return model;
+}
+
+mien_model *mien_model_create(const mien_model_desc *desc, mien_error *error) {
+    if (!mien_check_given(desc, "description", error)) {
+        return NULL;
+    }
+    mien_arena scratch = mien_arena_make(desc->host);
+    mien_model_desc whole = *desc;
+    bool ok = mien_complete_groups(&whole, &scratch, error) && mien_check_model_desc(&whole, error);
+    mien_model *model = ok ? pack_model(&whole, &scratch, error) : NULL;
     mien_arena_free(&scratch);
     if (model) {
         warn_of_mended_rotations(model);

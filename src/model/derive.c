@@ -143,9 +143,6 @@ bool mien_model_derive(mien_model *model, mien_error *error) {
 }
 
 bool mien_check_model_desc(const mien_model_desc *desc, mien_error *error) {
-    if (!mien_check_given(desc, "description", error)) {
-        return false;
-    }
     mien_model trial = {.arena = mien_arena_make(desc->host), .desc = *desc};
     bool ok = mien_model_derive(&trial, error);
     mien_arena_free(&trial.arena);

@@ -216,6 +216,28 @@ TEST(running_out_of_memory_is_an_error) {
     fail_each_allocation(make_and_extend, NULL);
 }
 
+TEST(a_group_takes_names_and_defaults_from_its_meshes) {
+    test_puppet puppet;
+    describe_puppet(&puppet);
+    puppet.desc.rig = puppet_rig();
+    puppet.targets[BLINK].default_weight = 0.5F;
+    puppet.groups[0].target_names = NULL;
+    puppet.groups[0].weights = NULL;
+    mien_model *model = make_model(&puppet.desc);
+    assert_int_equal(mien_model_find_channel(model, "brow", 0), BROW);
+    assert_near(mien_model_channels(model, NULL)[BLINK].default_value, 0.5, 0);
+    mien_model_destroy(model);
+
+    /* What one group says of a shared mesh does not reach another. */
+    describe_puppet(&puppet);
+    puppet.targets[BLINK].default_weight = 0.5F;
+    puppet.groups[1] = (mien_group){"twin", puppet.primitives, 1, 5, NULL, NULL};
+    model = make_model(&puppet.desc);
+    const mien_group *twin = &mien_model_describe(model)->groups[1];
+    assert_true(!twin->target_names && !twin->weights);
+    mien_model_destroy(model);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_lists_parts_and_channels),
@@ -229,6 +251,7 @@ int main(void) {
         cmocka_unit_test(the_hosts_limits_hold),
         cmocka_unit_test(sharing_cannot_multiply_parts_or_channels_without_limit),
         cmocka_unit_test(running_out_of_memory_is_an_error),
+        cmocka_unit_test(a_group_takes_names_and_defaults_from_its_meshes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
