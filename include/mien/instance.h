@@ -63,7 +63,7 @@ MIEN_API bool mien_instance_update(mien_instance *instance, mien_error *error);
  * job points into the instance. Its mesh is NULL past the last part. */
 MIEN_API mien_job mien_instance_job(const mien_instance *instance, size_t part);
 
-/* The same as of the update before, for motion vectors. */
+/* The same as of the update before, for motion vectors. The first update is a cut. */
 MIEN_API mien_job mien_instance_previous_job(const mien_instance *instance, size_t part);
 
 /* Makes the previous pose equal the current one. Call it after the update that follows a cut. */

@@ -65,7 +65,7 @@ typedef struct mien_mesh_desc {
 
     /* For each vertex, `influence_count` uint16_t joints and as many float weights, which are
      * scaled to sum to 1. A vertex whose weights are all 0 follows the first joint that it lists.
-     */
+     * A weight from -0.02 to 0 is taken for a rounding error, and counts as 0. */
     mien_stream joints, joint_weights;
     size_t influence_count;
 

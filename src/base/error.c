@@ -1,5 +1,6 @@
 #include "base/error.h"
 
+#include "base/finite.h"
 #include "base/text.h"
 
 #include <stdarg.h>
@@ -32,6 +33,16 @@ void mien_error_prefix(mien_error *error, const char *format, ...) {
     (void)vsnprintf(place, sizeof place, format, arguments);
     va_end(arguments);
     mien_error_set(error, error->status, "%s: %s", place, error->message);
+}
+
+bool mien_fail_at(const char *what, size_t index, const char *name, mien_error *error) {
+    return name && *name ? MIEN_FAIL_IN(error, "%s %zu (\"%.100s\")", what, index, name)
+                         : MIEN_FAIL_IN(error, "%s %zu", what, index);
+}
+
+bool mien_check_not_negative(float value, const char *what, mien_error *error) {
+    return (mien_is_finite(value) && value >= 0) ||
+           MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "the %s must be finite and not negative", what);
 }
 
 void mien_warn(const mien_host *host, const char *format, ...) {

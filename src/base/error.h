@@ -27,6 +27,12 @@ static inline bool mien_failure(void) {
 #define MIEN_FAIL(...) (mien_error_set(__VA_ARGS__), mien_failure())
 #define MIEN_FAIL_IN(...) (mien_error_prefix(__VA_ARGS__), mien_failure())
 
+/* Puts `<what> <index> ("<name>"): ` before the message, and returns false. */
+MIEN_API bool mien_fail_at(const char *what, size_t index, const char *name, mien_error *error);
+
+/* Fails unless the value is finite and not negative. `what` is such as "tolerance". */
+MIEN_API bool mien_check_not_negative(float value, const char *what, mien_error *error);
+
 /* `host` may be NULL. */
 MIEN_API void mien_warn(const mien_host *host, const char *format, ...) MIEN_PRINTF(2, 3);
 MIEN_API void mien_progress(const mien_host *host, const char *task, size_t done, size_t total);

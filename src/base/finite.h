@@ -19,4 +19,23 @@ static inline bool mien_floats_are_finite(const void *floats, size_t count) {
     return carries >> 31 == 0;
 }
 
+static inline bool mien_is_finite(float value) {
+    return mien_floats_are_finite(&value, 1);
+}
+
+static inline bool mien_is_nan(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return (bits & 0x7FFFFFFFU) > 0x7F800000U;
+}
+
+/* Of `count` elements of `width` floats; `count` if all are finite. */
+static inline size_t mien_first_not_finite(const float *values, size_t count, size_t width) {
+    size_t i = mien_floats_are_finite(values, count * width) ? count : 0;
+    while (i < count && mien_floats_are_finite(values + i * width, width)) {
+        i++;
+    }
+    return i;
+}
+
 #endif

@@ -1,5 +1,6 @@
 /* What can be said of a pose without visiting its vertices. */
 #include "base/error.h"
+#include "base/matrix.h"
 #include "deform/job.h"
 
 #include <float.h>
@@ -50,14 +51,13 @@ typedef struct placing_matrices {
 } placing_matrices;
 
 static placing_matrices find_placing_matrices(const mien_job *job) {
-    static const float identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
     const mien_mesh_header *header = job->mesh->header;
     if (mien_job_is_skinned(job)) {
         return (placing_matrices){job->joints, job->mesh->joint_bounds, header->joint_count,
                                   ROUNDING * (header->influence_count + 4.0)};
     }
-    return (placing_matrices){job->transform ? job->transform : identity, &header->bounds, 1,
-                              job->transform ? 3 * ROUNDING : 0};
+    return (placing_matrices){mien_matrix_or_identity(job->transform), &header->bounds, 1,
+                              mien_matrix_is_identity(job->transform) ? 0 : 3 * ROUNDING};
 }
 
 /* How far one row of a matrix can stretch an error in every component. */

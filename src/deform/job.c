@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/finite.h"
+#include "base/matrix.h"
 #include "mesh/desc.h"
 
 mien_output mien_job_output(const mien_job *job, mien_attribute attribute) {
@@ -12,15 +13,6 @@ void mien_job_set_output(mien_job *job, mien_attribute attribute, mien_output ou
     *MIEN_ATTRIBUTE_MEMBER(job, attribute) = output;
 }
 
-/* Of `count` elements of `width` floats; `count` if all are finite. */
-static size_t first_not_finite(const float *values, size_t count, size_t width) {
-    size_t i = mien_floats_are_finite(values, count * width) ? count : 0;
-    while (i < count && mien_floats_are_finite(values + i * width, width)) {
-        i++;
-    }
-    return i;
-}
-
 static bool check_job_joints(const mien_job *job, mien_error *error) {
     size_t needed = job->mesh->header->joint_count;
     if (job->joint_count < needed) {
@@ -28,7 +20,7 @@ static bool check_job_joints(const mien_job *job, mien_error *error) {
                          "the mesh needs %zu joints, but the job has %zu", needed,
                          job->joint_count);
     }
-    size_t bad = first_not_finite(job->joints, needed, 16);
+    size_t bad = mien_first_not_finite(job->joints, needed, 16);
     return bad == needed ||
            MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "the matrix of joint %zu is not finite", bad);
 }
@@ -41,7 +33,7 @@ bool mien_check_pose(const mien_job *job, mien_error *error) {
         return MIEN_FAIL(error, MIEN_ERROR_ARGUMENT,
                          "the job has a count of weights or joints, but no array");
     }
-    size_t bad = first_not_finite(job->weights, mien_used_weights(job), 1);
+    size_t bad = mien_first_not_finite(job->weights, mien_used_weights(job), 1);
     if (bad < mien_used_weights(job)) {
         return MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "weight %zu is not finite", bad);
     }
@@ -89,9 +81,11 @@ bool mien_check_job(const mien_job *job, size_t end, mien_error *error) {
 
 mien_plan mien_plan_job(const mien_job *job, size_t first, size_t end) {
     bool skinned = mien_job_is_skinned(job);
+    /* An instance's jobs always have a transform, and often one that moves nothing. */
+    bool transformed = !skinned && !mien_matrix_is_identity(job->transform);
     mien_plan plan = {.mesh = job->mesh,
                       .joints = skinned ? job->joints : NULL,
-                      .transform = skinned ? NULL : job->transform,
+                      .transform = transformed ? job->transform : NULL,
                       .first = first,
                       .end = end};
     for (mien_attribute attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {

@@ -2,6 +2,7 @@
 
 #include "base/host.h"
 #include "base/twins.h"
+#include "mesh/box.h"
 
 #include <string.h>
 
@@ -134,17 +135,11 @@ static void lay_out_fan(mien_fans *fans, uint32_t fan) {
 }
 
 static float fans_diagonal(const mien_fans *fans) {
-    float square = 0;
-    for (size_t axis = 0; axis < 3 && fans->vertex_count > 0; axis++) {
-        float low = fans->positions[axis];
-        float high = low;
-        for (size_t v = 0; v < fans->vertex_count; v++) {
-            low = fminf(low, fans->positions[3 * v + axis]);
-            high = fmaxf(high, fans->positions[3 * v + axis]);
-        }
-        square += (high - low) * (high - low);
+    mien_box box = mien_empty_box();
+    for (size_t v = 0; v < fans->vertex_count; v++) {
+        mien_widen_box(&box, fans->positions + 3 * v, 1);
     }
-    return sqrtf(square);
+    return fans->vertex_count ? (float)mien_box_diagonal(&box) : 0;
 }
 
 bool mien_fans_finish(mien_fans *fans, mien_arena *arena, mien_error *error) {

@@ -9,15 +9,9 @@
 /* `vertices` is NULL if the array has every vertex. */
 static bool check_finite(const float *values, size_t count, size_t width, const uint32_t *vertices,
                          const char *what, mien_error *error) {
-    if (!values || mien_floats_are_finite(values, count * width)) {
-        return true;
-    }
-    size_t i = 0;
-    while (mien_floats_are_finite(values + i * width, width)) {
-        i++;
-    }
-    return MIEN_FAIL(error, MIEN_ERROR_DATA, "its %s are not finite at vertex %zu", what,
-                     vertices ? (size_t)vertices[i] : i);
+    size_t i = values ? mien_first_not_finite(values, count, width) : count;
+    return i == count || MIEN_FAIL(error, MIEN_ERROR_DATA, "its %s are not finite at vertex %zu",
+                                   what, vertices ? (size_t)vertices[i] : i);
 }
 
 /* `*joint_count` is the highest joint that moves a vertex, plus 1. */
@@ -31,7 +25,7 @@ static bool check_influences(const mien_mesh_desc *mesh, size_t *joint_count, mi
     for (size_t v = 0; joints && v < mesh->positions.count; v++) {
         size_t highest = 0;
         for (size_t i = v * width; i < (v + 1) * width; i++) {
-            if (weights[i] < 0) {
+            if (weights[i] < -MIEN_JOINT_WEIGHT_SLACK) {
                 return MIEN_FAIL(error, MIEN_ERROR_DATA, "vertex %zu has a negative joint weight",
                                  v);
             }

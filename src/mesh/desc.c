@@ -27,9 +27,7 @@ void mien_target_set_deltas(mien_target *target, mien_attribute attribute, mien_
 }
 
 bool mien_fail_in_target(const mien_mesh_desc *desc, size_t target, mien_error *error) {
-    const char *name = desc->targets[target].name;
-    return name && *name ? MIEN_FAIL_IN(error, "target %zu \"%s\"", target, name)
-                         : MIEN_FAIL_IN(error, "target %zu", target);
+    return mien_fail_at("target", target, desc->targets[target].name, error);
 }
 
 bool mien_check_stride(size_t stride, size_t size, const char *what, mien_error *error) {
@@ -49,7 +47,7 @@ static bool check_vertex_stream(mien_stream stream, size_t size, size_t vertex_c
 }
 
 static bool check_target_shape(const mien_target *target, size_t vertex_count, mien_error *error) {
-    if (!mien_floats_are_finite(&target->default_weight, 1)) {
+    if (!mien_is_finite(target->default_weight)) {
         return MIEN_FAIL(error, MIEN_ERROR_DATA, "the default weight is not finite");
     }
     for (mien_attribute attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {
@@ -91,9 +89,8 @@ bool mien_check_mesh_shape(const mien_mesh_desc *desc, const mien_host *host, mi
     if (desc->target_count > 0 && !desc->targets) {
         return MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "the mesh has a target count but no targets");
     }
-    if (desc->tolerance && (!mien_floats_are_finite(desc->tolerance, 1) || *desc->tolerance < 0)) {
-        return MIEN_FAIL(error, MIEN_ERROR_ARGUMENT,
-                         "the tolerance must be finite and not negative");
+    if (desc->tolerance && !mien_check_not_negative(*desc->tolerance, "tolerance", error)) {
+        return false;
     }
     if (!mien_check_limit(vertex_count, mien_size_min(host->limits.vertices, INT32_MAX), "vertices",
                           error) ||

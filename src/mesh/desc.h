@@ -17,6 +17,10 @@ static inline const void *mien_element(const void *data, size_t stride, size_t s
      : (attribute) == MIEN_TEXCOORDS ? &(owner)->texcoords                                         \
                                      : &(owner)->colors)
 
+/* Joint weights kept in 8 bits miss a sum of 1 by about this much, which is no slip. One worked out
+ * as 1 less the others can be as far below 0, and counts as 0. */
+#define MIEN_JOINT_WEIGHT_SLACK 0.02F
+
 bool mien_check_stride(size_t stride, size_t size, const char *what, mien_error *error);
 
 /* Checks counts, strides and limits, but none of the numbers in the arrays. */

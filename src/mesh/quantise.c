@@ -1,6 +1,7 @@
 #include "mesh/quantise.h"
 
 #include "base/bits.h"
+#include "mesh/box.h"
 
 #include <float.h>
 #include <math.h>
@@ -13,18 +14,16 @@ double mien_delta_tolerance(mien_attribute attribute, const float *asked, const 
     if (attribute != MIEN_POSITIONS) {
         return attribute == MIEN_TEXCOORDS ? 1e-5 : 1e-3;
     }
-    double squares = 0;
-    for (size_t axis = 0; axis < 3; axis++) {
-        double side = (double)bounds->max[axis] - bounds->min[axis];
-        squares += side * side;
-    }
-    return fmin(1e-5 * sqrt(squares), 1e-3 * largest);
+    return fmin(1e-5 * mien_box_diagonal(bounds), 1e-3 * largest);
 }
 
 /* 0 if the deltas must stay floats. */
 static float choose_quantising_step(float largest, double tolerance) {
+    if (tolerance == 0) {
+        return 0;
+    }
     /* Just under twice the tolerance, to leave room for float rounding. */
-    double levels = tolerance > 0 ? ceil(largest / (1.96 * tolerance)) : INFINITY;
+    double levels = ceil(largest / (1.96 * tolerance));
     /* The largest component lands on a step, so a round number in a file comes out round. */
     double step = largest / levels;
     /* The kernels scale steps by powers of two, which must stay exact. */

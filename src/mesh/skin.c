@@ -15,7 +15,7 @@ typedef struct skin_packing {
     const mien_mesh_desc *desc;
     mien_arena *arena;
     uint32_t *latest_rows; /* for each joint, 1 + its latest row, or 0 */
-    size_t unweighted, rescaled;
+    size_t unweighted, rescaled, negative;
 } skin_packing;
 
 static uint16_t read_influence_joint(const mien_mesh_desc *desc, size_t vertex, size_t influence) {
@@ -58,18 +58,18 @@ static bool add_vertex_influences(skin_packing *packing, size_t vertex, mien_err
     double sum = 0;
     for (size_t i = 0; i < desc->influence_count; i++) {
         float weight = read_influence_weight(desc, vertex, i);
-        if (!mien_floats_are_finite(&weight, 1) || weight < 0) {
+        if (!mien_is_finite(weight) || weight < -MIEN_JOINT_WEIGHT_SLACK) {
             return MIEN_FAIL(error, MIEN_ERROR_DATA,
                              "a joint weight of vertex %zu is negative or not finite", vertex);
         }
-        sum += weight;
+        sum += weight > 0 ? weight : 0;
+        packing->negative += weight < 0;
     }
     if (sum == 0) {
         packing->unweighted++;
         return add_influence(packing, vertex, read_influence_joint(desc, vertex, 0), 1, error);
     }
-    /* Weights kept in 8 bits miss 1 by about this much, which is no slip. */
-    packing->rescaled += fabs(sum - 1) > 0.02;
+    packing->rescaled += fabs(sum - 1) > MIEN_JOINT_WEIGHT_SLACK;
     for (size_t i = 0; i < desc->influence_count; i++) {
         float weight = (float)(read_influence_weight(desc, vertex, i) / sum);
         if (weight > 0 &&
@@ -108,6 +108,22 @@ static size_t highest_listed_joint(const mien_mesh_desc *desc) {
     return highest;
 }
 
+static void warn_of_mended_skin(const skin_packing *packing) {
+    const mien_host *host = &packing->arena->host;
+    if (packing->unweighted) {
+        mien_warn(host,
+                  "%zu vertices have no joint weights; each follows the first joint that it lists",
+                  packing->unweighted);
+    }
+    if (packing->rescaled) {
+        mien_warn(host, "the joint weights of %zu vertices were scaled to sum to 1",
+                  packing->rescaled);
+    }
+    if (packing->negative) {
+        mien_warn(host, "%zu joint weights just below 0 count as 0", packing->negative);
+    }
+}
+
 bool mien_build_skin(mien_skin_builder *builder, const mien_mesh_desc *desc,
                      mien_mesh_header *header, mien_arena *arena, mien_error *error) {
     size_t vertex_count = desc->positions.count;
@@ -130,15 +146,7 @@ bool mien_build_skin(mien_skin_builder *builder, const mien_mesh_desc *desc,
         }
         close_skin_block(builder, block, lanes, header);
     }
-    if (packing.unweighted) {
-        mien_warn(&arena->host,
-                  "%zu vertices have no joint weights; each follows the first joint that it lists",
-                  packing.unweighted);
-    }
-    if (packing.rescaled) {
-        mien_warn(&arena->host, "the joint weights of %zu vertices were scaled to sum to 1",
-                  packing.rescaled);
-    }
+    warn_of_mended_skin(&packing);
     return true;
 }
 

@@ -2,8 +2,6 @@
 #include "base/host.h"
 #include "model/model.h"
 
-#include <math.h>
-
 typedef struct scene_checker {
     const mien_model *model;
     const mien_model_desc *desc;
@@ -110,9 +108,8 @@ static bool check_node(const scene_checker *c, const mien_node *node) {
 
 static bool check_scene_sizes(const scene_checker *c) {
     const mien_model_desc *desc = c->desc;
-    if (desc->tolerance && !(isfinite(*desc->tolerance) && *desc->tolerance >= 0)) {
-        return MIEN_FAIL(c->error, MIEN_ERROR_ARGUMENT,
-                         "the tolerance must be finite and not negative");
+    if (desc->tolerance && !mien_check_not_negative(*desc->tolerance, "tolerance", c->error)) {
+        return false;
     }
     size_t limit = mien_size_min(c->limits->nodes, INT32_MAX);
     return mien_check_limit(desc->node_count, limit, "nodes", c->error) &&

@@ -4,7 +4,9 @@
 
 #include "anim/transform.h"
 #include "base/checked.h"
+#include "base/finite.h"
 #include "base/object.h"
+#include "mesh/box.h"
 #include "rig/names.h"
 
 #include <math.h>
@@ -16,7 +18,6 @@ typedef struct detail_target {
     float largest;
     uint32_t source; /* the leader's target, or MIEN_NONE */
     float default_weight;
-    bool moves;
 } detail_target;
 
 struct mien_detail {
@@ -38,15 +39,15 @@ static void read_delta_lengths(const mien_mesh *mesh, size_t target, size_t firs
     }
 }
 
-/* `lengths` has room for a run of each target. */
-static void measure_vertex_run(mien_detail *detail, size_t first, size_t count, float *lengths) {
+/* `listed` has room for each target, and `lengths` for a run of each. */
+static void measure_vertex_run(mien_detail *detail, size_t first, size_t count, uint32_t *listed,
+                               float *lengths) {
+    size_t moving = mien_mesh_list_targets(detail->mesh, MIEN_POSITIONS, first, count, listed);
     unsigned char regions[DETAIL_RUN] = {0};
     float strongest[DETAIL_RUN] = {0};
-    for (size_t t = 0; t < detail->target_count; t++) {
-        if (!detail->targets[t].moves) {
-            continue;
-        }
-        float *run = lengths + t * DETAIL_RUN;
+    for (size_t i = 0; i < moving; i++) {
+        size_t t = listed[i];
+        float *run = lengths + i * DETAIL_RUN;
         read_delta_lengths(detail->mesh, t, first, count, run);
         for (size_t v = 0; v < count; v++) {
             if (run[v] > strongest[v] * detail->targets[t].largest) {
@@ -55,10 +56,10 @@ static void measure_vertex_run(mien_detail *detail, size_t first, size_t count, 
             }
         }
     }
-    for (size_t t = 0; t < detail->target_count; t++) {
-        float *reach = detail->targets[t].reach;
-        for (size_t v = 0; detail->targets[t].moves && v < count; v++) {
-            float length = lengths[t * DETAIL_RUN + v];
+    for (size_t i = 0; i < moving; i++) {
+        float *reach = detail->targets[listed[i]].reach;
+        for (size_t v = 0; v < count; v++) {
+            float length = lengths[i * DETAIL_RUN + v];
             reach[regions[v]] = length > reach[regions[v]] ? length : reach[regions[v]];
         }
     }
@@ -68,15 +69,12 @@ static void measure_vertex_run(mien_detail *detail, size_t first, size_t count, 
  * the normals alone. A change of 1 counts as a move by the size of the mesh. */
 static void count_unmoving_changes(detail_target *target, const mien_target_info *info,
                                    const mien_box *box) {
-    double square = 0;
-    for (size_t axis = 0; axis < 3; axis++) {
-        square += pow((double)box->max[axis] - box->min[axis], 2);
-    }
+    bool moves = target->largest > 0;
     float change = 0;
-    for (size_t a = target->moves ? MIEN_TEXCOORDS : MIEN_NORMALS; a < MIEN_ATTRIBUTE_COUNT; a++) {
+    for (size_t a = moves ? MIEN_TEXCOORDS : MIEN_NORMALS; a < MIEN_ATTRIBUTE_COUNT; a++) {
         change = fmaxf(change, info->deltas[a].largest);
     }
-    float distance = (float)(change * sqrt(square));
+    float distance = (float)(change * mien_box_diagonal(box));
     for (size_t r = 0; r < DETAIL_REGIONS; r++) {
         target->reach[r] = fmaxf(target->reach[r], distance);
         target->largest = fmaxf(target->largest, target->reach[r]);
@@ -87,18 +85,19 @@ static bool measure_detail(mien_detail *detail, mien_arena *scratch, mien_error 
     mien_mesh_info mesh = mien_mesh_describe(detail->mesh);
     float *lengths =
         mien_arena_reserve(scratch, detail->target_count, DETAIL_RUN * sizeof(float), error);
-    if (!lengths) {
+    uint32_t *listed =
+        lengths ? mien_arena_reserve(scratch, detail->target_count, sizeof *listed, error) : NULL;
+    if (!listed) {
         return false;
     }
     for (size_t t = 0; t < detail->target_count; t++) {
         detail_target *target = &detail->targets[t];
         target->largest = mien_mesh_target(detail->mesh, t).deltas[MIEN_POSITIONS].largest;
-        target->moves = target->largest > 0;
         target->default_weight = mesh.default_weights[t];
     }
     for (size_t first = 0; first < mesh.vertex_count; first += DETAIL_RUN) {
         measure_vertex_run(detail, first, mien_size_min(DETAIL_RUN, mesh.vertex_count - first),
-                           lengths);
+                           listed, lengths);
     }
     for (size_t t = 0; t < detail->target_count; t++) {
         mien_target_info info = mien_mesh_target(detail->mesh, t);
@@ -202,7 +201,7 @@ static bool check_reduction(const mien_detail *detail, const mien_job *job, floa
     if (!job || job->mesh != detail->leader) {
         return MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "the job is not for the detail's leader");
     }
-    if (!(distance >= 0)) {
+    if (mien_is_nan(distance) || distance < 0) {
         return MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "the distance must be 0 or more");
     }
     if (detail->target_count > 0 &&

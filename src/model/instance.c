@@ -3,9 +3,8 @@
 
 #include "anim/curve.h"
 #include "anim/transform.h"
+#include "base/matrix.h"
 #include "base/object.h"
-
-#include <math.h>
 
 static bool allocate_instance(mien_instance *instance, mien_error *error) {
     mien_arena *arena = &instance->arena;
@@ -45,7 +44,6 @@ mien_instance *mien_instance_create(const mien_model *model, const mien_host *ho
         mien_instance_destroy(instance);
         return NULL;
     }
-    mien_instance_cut(instance);
     instance->updated = false;
     return instance;
 }
@@ -76,19 +74,16 @@ float *mien_instance_channels(mien_instance *instance) {
 }
 
 bool mien_check_channel_value(float value, mien_error *error) {
-    return isfinite(value) || MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "the weight is not finite");
+    return mien_is_finite(value) ||
+           MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "the weight is not finite");
 }
 
 bool mien_check_weight_list(const float *weights, size_t count, mien_error *error) {
     if (count != 0 && !mien_check_given(weights, "list of weights", error)) {
         return false;
     }
-    for (size_t i = 0; i < count; i++) {
-        if (!isfinite(weights[i])) {
-            return MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "weight %zu is not finite", i);
-        }
-    }
-    return true;
+    size_t bad = mien_first_not_finite(weights, count, 1);
+    return bad == count || MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "weight %zu is not finite", bad);
 }
 
 bool mien_check_node_transform(const mien_model *model, uint32_t node,
@@ -151,8 +146,7 @@ bool mien_instance_set_node(mien_instance *instance, uint32_t node, const mien_t
 }
 
 bool mien_instance_set_root(mien_instance *instance, const float *matrix, mien_error *error) {
-    static const float identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
-    matrix = matrix ? matrix : identity;
+    matrix = mien_matrix_or_identity(matrix);
     if (!mien_floats_are_finite(matrix, 16)) {
         return MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "the matrix is not finite");
     }
@@ -175,7 +169,7 @@ bool mien_instance_sample(mien_instance *instance, const mien_clip *clip, float 
         !mien_check_clip_for(instance->model, clip, error)) {
         return false;
     }
-    if (isnan(time)) {
+    if (mien_is_nan(time)) {
         return MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "the time is not a number");
     }
     for (size_t i = 0; i < clip->desc.curve_count; i++) {

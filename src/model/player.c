@@ -4,8 +4,6 @@
 #include "anim/transform.h"
 #include "base/object.h"
 
-#include <math.h>
-
 mien_player *mien_player_create(const mien_model *model, size_t layer_count, const mien_host *host,
                                 mien_error *error) {
     mien_instance *instance = mien_instance_create(model, host, error);
@@ -104,9 +102,8 @@ static void mix_player_nodes(mien_player *player) {
 }
 
 bool mien_player_update(mien_player *player, float seconds, mien_error *error) {
-    if (!isfinite(seconds) || seconds < 0) {
-        return MIEN_FAIL(error, MIEN_ERROR_ARGUMENT,
-                         "the time step must be finite and not negative");
+    if (!mien_check_not_negative(seconds, "time step", error)) {
+        return false;
     }
     for (size_t i = 0; i < player->layer_count; i++) {
         if (mien_layer_advance(&player->layers[i], seconds)) {

@@ -2,7 +2,6 @@
 #include "base/error.h"
 #include "model/player.h"
 
-#include <math.h>
 #include <string.h>
 
 /* The layer that a call is about to change. */
@@ -25,19 +24,14 @@ static mien_layer *edit_layer_with_clip(mien_player *player, size_t index, mien_
     return layer;
 }
 
-static bool check_not_negative(float value, const char *what, mien_error *error) {
-    return (isfinite(value) && value >= 0) ||
-           MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "the %s must be finite and not negative", what);
-}
-
 bool mien_player_play(mien_player *player, const mien_play *play, mien_error *error) {
     if (!play || (unsigned)play->playback > MIEN_LOOP_PINGPONG) {
         return MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "the playback mode is unknown");
     }
     mien_layer *layer = edit_layer(player, play->layer, error);
-    if (!layer || !check_not_negative(play->offset, "offset", error) ||
-        !check_not_negative(play->rate, "rate", error) ||
-        !check_not_negative(play->fade, "fade", error) ||
+    if (!layer || !mien_check_not_negative(play->offset, "offset", error) ||
+        !mien_check_not_negative(play->rate, "rate", error) ||
+        !mien_check_not_negative(play->fade, "fade", error) ||
         (play->clip && !mien_check_clip_for(player->model, play->clip, error))) {
         return false;
     }
@@ -54,7 +48,7 @@ bool mien_player_cancel(mien_player *player, size_t layer, mien_error *error) {
 }
 
 bool mien_player_set_cursor(mien_player *player, size_t layer, float cursor, mien_error *error) {
-    if (isnan(cursor)) {
+    if (mien_is_nan(cursor)) {
         return MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "the cursor is not a number");
     }
     mien_layer *edited = edit_layer_with_clip(player, layer, error);
@@ -67,7 +61,7 @@ bool mien_player_set_cursor(mien_player *player, size_t layer, float cursor, mie
 
 bool mien_player_set_rate(mien_player *player, size_t layer, float rate, mien_error *error) {
     mien_layer *edited = edit_layer_with_clip(player, layer, error);
-    if (!edited || !check_not_negative(rate, "rate", error)) {
+    if (!edited || !mien_check_not_negative(rate, "rate", error)) {
         return false;
     }
     edited->track.rate = rate;

@@ -18,12 +18,9 @@ static void limit_node_weights(float *weights, size_t count, mien_weight_rules r
 
 static bool check_instance_values(const mien_channels *channels, const float *values,
                                   const char *what, mien_error *error) {
-    if (mien_floats_are_finite(values, channels->count)) {
+    size_t bad = mien_first_not_finite(values, channels->count, 1);
+    if (bad == channels->count) {
         return true;
-    }
-    size_t bad = 0;
-    while (isfinite(values[bad])) {
-        bad++;
     }
     mien_error_set(error, MIEN_ERROR_ARGUMENT, "its %s is not finite", what);
     return mien_fail_at("channel", bad, channels->list[bad].name, error);
@@ -137,6 +134,10 @@ bool mien_instance_update(mien_instance *instance, mien_error *error) {
     instance->changed =
         instance->weights_changed || instance->matrices_changed || !instance->updated;
     instance->stale_weights = instance->stale_matrices = false;
+    if (!instance->updated) {
+        /* A character appears where it is first put, and does not fly there from the origin. */
+        mien_instance_cut(instance);
+    }
     instance->updated = true;
     return true;
 }

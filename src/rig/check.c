@@ -2,8 +2,6 @@
 #include "base/error.h"
 #include "rig/rig.h"
 
-#include <math.h>
-
 static bool check_rig_name(const char *name, const char *what, mien_error *error) {
     return (name && *name) || MIEN_FAIL(error, MIEN_ERROR_DATA, "it has no %s", what);
 }
@@ -19,7 +17,7 @@ static bool check_bind(const mien_model_desc *desc, const mien_bind *bind, mien_
         return MIEN_FAIL(error, MIEN_ERROR_DATA, "it binds target %lu of node %lu, which has %zu",
                          (unsigned long)bind->target, (unsigned long)bind->node, target_count);
     }
-    return isfinite(bind->weight) ||
+    return mien_is_finite(bind->weight) ||
            MIEN_FAIL(error, MIEN_ERROR_DATA, "a bind's weight is not finite");
 }
 
@@ -44,7 +42,7 @@ static bool check_inbetween(const mien_inbetween *inbetween, mien_error *error) 
         return MIEN_FAIL(error, MIEN_ERROR_DATA, "it has no targets");
     }
     for (size_t i = 0; i < inbetween->stop_count; i++) {
-        if (!isfinite(inbetween->stops[i].value) || inbetween->stops[i].value == 0) {
+        if (!mien_is_finite(inbetween->stops[i].value) || inbetween->stops[i].value == 0) {
             return MIEN_FAIL(error, MIEN_ERROR_DATA,
                              "each target's value must be finite, and not the base's 0");
         }

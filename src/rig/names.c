@@ -143,8 +143,3 @@ bool mien_fail_unknown(const char *what, const char *text, const mien_names *lis
     return MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "there is no %s \"%.160s\"; the nearest is \"%s\"",
                      what, text, nearest);
 }
-
-bool mien_fail_at(const char *what, size_t index, const char *name, mien_error *error) {
-    return name && *name ? MIEN_FAIL_IN(error, "%s %zu (\"%.100s\")", what, index, name)
-                         : MIEN_FAIL_IN(error, "%s %zu", what, index);
-}

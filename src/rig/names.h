@@ -3,6 +3,7 @@
 #define MIEN_SRC_RIG_NAMES_H
 
 #include "base/arena.h"
+#include "base/error.h"
 
 typedef struct mien_name {
     const char *text;
@@ -32,8 +33,5 @@ MIEN_API uint32_t mien_names_find(const mien_names *names, const char *text, siz
 /* Fails with `there is no <what> "<text>"`, and the nearest name in any of the lists. */
 MIEN_API bool mien_fail_unknown(const char *what, const char *text, const mien_names *lists,
                                 size_t list_count, mien_error *error);
-
-/* Puts `<what> <index> ("<name>"): ` before the message, and returns false. */
-MIEN_API bool mien_fail_at(const char *what, size_t index, const char *name, mien_error *error);
 
 #endif

@@ -193,6 +193,33 @@ TEST(running_out_of_memory_is_an_error) {
     mien_model_destroy(model);
 }
 
+TEST(small_targets_on_a_large_mesh_are_measured_where_they_lie) {
+    /* Reading every target at every vertex would take half a minute. */
+    enum { VERTICES = 1 << 20, TARGETS = 8192 };
+    static mien_target targets[TARGETS];
+    static uint32_t vertices[TARGETS];
+    static float weights[TARGETS], left[TARGETS];
+    for (uint32_t t = 0; t < TARGETS; t++) {
+        vertices[t] = t * (VERTICES / TARGETS);
+        targets[t].positions = (mien_deltas){near_moves, 1, .vertices = &vertices[t]};
+    }
+    float *base = calloc(VERTICES, 3 * sizeof *base);
+    mien_mesh *mesh = mien_mesh_create(&(mien_mesh_desc){.positions = {base, VERTICES, 0},
+                                                         .targets = targets,
+                                                         .target_count = TARGETS},
+                                       &error);
+    free(base);
+    mien_detail *detail = mesh ? mien_detail_create(mesh, NULL, NULL, &error) : NULL;
+    assert_ok(detail, error);
+    weights[1] = weights[TARGETS - 2] = 1;
+    weights[TARGETS - 1] = 2;
+    mien_job job = {.mesh = mesh, .weights = weights, .weight_count = TARGETS};
+    assert_ok(mien_detail_reduce(detail, &job, 1.5F, left, TARGETS, &error), error);
+    assert_true(left[1] == 0 && left[TARGETS - 2] == 0 && left[TARGETS - 1] == 2);
+    mien_detail_destroy(detail);
+    mien_mesh_destroy(mesh);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_least_go_first_and_only_overlaps_add_up),
@@ -202,6 +229,7 @@ int main(void) {
         cmocka_unit_test(misuse_is_refused),
         cmocka_unit_test(a_link_drives_another_model_by_name),
         cmocka_unit_test(running_out_of_memory_is_an_error),
+        cmocka_unit_test(small_targets_on_a_large_mesh_are_measured_where_they_lie),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -178,6 +178,16 @@ TEST(a_clip_of_a_larger_model_is_refused) {
     mien_model_destroy(larger);
 }
 
+TEST(the_first_frame_has_no_motion) {
+    static const float root[] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 50, 0, 1};
+    set_stage(&stage, make_puppet(NULL));
+    assert_ok(mien_instance_set_root(stage.instance, root, &error), error);
+    mien_instance_channels(stage.instance)[SMILE] = 1;
+    update();
+    assert_true(mien_instance_changed(stage.instance));
+    assert_vertex_at(mien_instance_previous_job(stage.instance, 0), 0, 1.75F, 50, 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_skinned_part_ignores_its_node_and_a_plain_one_follows_it),
@@ -189,6 +199,7 @@ int main(void) {
         cmocka_unit_test(it_keeps_the_previous_pose_and_tells_of_changes),
         cmocka_unit_test(bad_values_are_refused_and_change_nothing),
         cmocka_unit_test(a_clip_of_a_larger_model_is_refused),
+        cmocka_unit_test(the_first_frame_has_no_motion),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     set_stage(&stage, NULL);

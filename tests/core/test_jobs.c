@@ -170,6 +170,22 @@ TEST(text_is_made_printable) {
     assert_string_equal(mien_version(), MIEN_VERSION);
 }
 
+TEST(an_identity_transform_is_no_transform) {
+    mien_mesh *mesh = two_vertices(NULL);
+    float got[6], bound = 1;
+    mien_job job = {.mesh = mesh, .transform = identity, .positions = {got, 2, 0}};
+    assert_true(mien_deform(&job, NULL) && mien_pose_error(&job, MIEN_POSITIONS, &bound, NULL));
+    assert_true(got[3] == 1 && bound == 0);
+    for (size_t i = 0; i < 3; i++) {
+        float matrix[16];
+        memcpy(matrix, identity, sizeof matrix);
+        matrix[12 + i] = 1e-3F;
+        job.transform = matrix;
+        assert_true(mien_deform(&job, NULL) && got[i] == 1e-3F);
+    }
+    mien_mesh_destroy(mesh);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_finite_weight_counts_and_nothing_is_allocated),
@@ -177,6 +193,7 @@ int main(void) {
         cmocka_unit_test(bounds_follow_the_weights_and_each_joint),
         cmocka_unit_test(the_error_bound_is_the_weighted_packing_error),
         cmocka_unit_test(text_is_made_printable),
+        cmocka_unit_test(an_identity_transform_is_no_transform),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -192,7 +192,7 @@ TEST(many_small_targets_cost_little_more_than_their_rows) {
 
 TEST(influences_are_merged_and_scaled_with_a_warning) {
     const uint16_t joints[] = {4, 4, 1, 9, 2, 3, 7, 0, 0};
-    const float weights[] = {1, 1, 2, 0, 0.25F, 0.75F, 0, 0, 0};
+    const float weights[] = {1, 1, 2, -0.004F, 0.25F, 0.75F, 0, -1e-8F, 0};
     const mien_target target = {.normals = {triangle, 3, 0, NULL, 0}};
     test_host host;
     test_host_init(&host);
@@ -214,6 +214,7 @@ TEST(influences_are_merged_and_scaled_with_a_warning) {
     assert_false(mien_mesh_read_influences(mesh, 3, 1, got_joints, got_weights));
     assert_non_null(strstr(host.warnings, "1 vertices have no joint weights"));
     assert_non_null(strstr(host.warnings, "of 1 vertices were scaled"));
+    assert_non_null(strstr(host.warnings, "2 joint weights just below 0"));
     assert_non_null(strstr(host.warnings, "targets move normals, which the mesh lacks"));
     mien_mesh_destroy(mesh);
 }
@@ -248,7 +249,7 @@ TEST(bad_descriptions_are_refused_with_their_cause) {
          "2 targets"},
         {{.positions = corners, .targets = two, .target_count = 2},
          MIEN_ERROR_DATA,
-         "target 1 \"b?[2J\": its positions are not finite at vertex 1"},
+         "target 1 (\"b?[2J\"): its positions are not finite at vertex 1"},
         {WITH_TARGET(.default_weight = INFINITY), MIEN_ERROR_DATA, "default weight"},
         {WITH_TARGET(.positions = {triangle, 2, 0, NULL, 0}), MIEN_ERROR_DATA, "2 positions for 3"},
         {WITH_TARGET(.positions = {triangle, 1, 0, (uint32_t[]){3}, 0}), MIEN_ERROR_DATA,

@@ -106,6 +106,7 @@ end
 
 do -- Nodes, the root, and the frame before.
   local face = support.instance()
+  face:update(0)
   face:set_node("root", { translation = { 0, 0, 2 } })
   face:set_root { 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 5, 0, 0, 1 }
   face:update(0)

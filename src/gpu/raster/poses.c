@@ -2,6 +2,7 @@
 
 #include "base/checked.h"
 #include "base/error.h"
+#include "base/matrix.h"
 
 static bool colors_move(const mien_mesh *mesh, size_t target_count) {
     for (size_t target = 0; target < target_count; target++) {
@@ -81,7 +82,6 @@ static void write_matrix(const float *matrix, mien_raster_texel *rows) {
 
 static void write_instance(const mien_raster_poser *poser, const mien_job *job,
                            mien_raster_texel *texels) {
-    static const float identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
     bool skinned = job->joints && poser->joint_count;
     *texels++ = (mien_raster_texel){.words = {skinned}};
     for (size_t i = 0; i < poser->factor_texels; i++) {
@@ -92,7 +92,7 @@ static void write_instance(const mien_raster_poser *poser, const mien_job *job,
             .floats = {weight * step[0], weight * step[1], weight * step[2], weight * step[3]}};
     }
     if (!skinned) {
-        write_matrix(job->transform ? job->transform : identity, texels);
+        write_matrix(mien_matrix_or_identity(job->transform), texels);
         return;
     }
     for (size_t joint = 0; joint < poser->joint_count; joint++) {

@@ -18,7 +18,7 @@ static double tidy(const uint16_t *given_joints, const float *given_weights, siz
     double sum = 0;
     size_t used = 0;
     for (size_t i = 0; i < count; i++) {
-        if (given_weights[i] == 0) {
+        if (given_weights[i] <= 0) {
             continue;
         }
         size_t slot = i;
