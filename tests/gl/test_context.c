@@ -26,12 +26,23 @@ static const GLubyte *disguised_string(GLenum name) {
 
 static void do_nothing(void) {}
 
+static void disguised_image(GLenum target, GLint level, GLint storage, GLsizei width,
+                            GLsizei height, GLint border, GLenum format, GLenum type,
+                            const void *texels) {
+    if (!disguise.out_of_memory) {
+        glTexImage2D(target, level, storage, width, height, border, format, type, texels);
+    }
+}
+
 static mien_gl_function load_disguised(const char *name) {
     if (disguise.missing && strcmp(name, disguise.missing) == 0) {
         return NULL;
     }
-    if (disguise.out_of_memory && strncmp(name, "glTexImage", 10) == 0) {
+    if (disguise.out_of_memory && strcmp(name, "glTexImage3D") == 0) {
         return do_nothing;
+    }
+    if (strcmp(name, "glTexImage2D") == 0) {
+        return (mien_gl_function)disguised_image;
     }
     return strcmp(name, "glGetIntegerv") == 0 ? (mien_gl_function)disguised_integer
            : strcmp(name, "glGetString") == 0 ? (mien_gl_function)disguised_string
@@ -85,6 +96,29 @@ TEST(a_lesser_device_is_refused_with_the_reason) {
     }
     struct disguise least = {.limit = GL_MAX_TEXTURE_SIZE, .value = 1024};
     assert_ok(use_disguised(least, scene.mesh, false, &error), error);
+    assert_int_equal(glGetError(), GL_NO_ERROR);
+}
+
+TEST(running_out_of_device_memory_is_noticed_whatever_the_old_size) {
+    enum { MOST = 40 };
+    mien_error error;
+    disguise = (struct disguise){.out_of_memory = false};
+    mien_gl *gl = mien_gl_create(&(mien_gl_desc){.load = load_disguised}, &error);
+    assert_ok(gl, error);
+    mien_job jobs[MOST];
+    for (size_t count = 1; count <= MOST; count++) {
+        jobs[count - 1] = (mien_job){.mesh = scene.mesh};
+        disguise.out_of_memory = false;
+        mien_gl_mesh *mesh = mien_gl_mesh_create(gl, scene.mesh, &error);
+        assert_ok(mesh && mien_gl_update(mesh, jobs, count / 2, &error), error);
+        size_t bytes = mien_gl_mesh_bytes(mesh);
+        disguise.out_of_memory = true;
+        bool updated = mien_gl_update(mesh, jobs, count, &error);
+        assert_true(updated ? mien_gl_mesh_bytes(mesh) == bytes
+                            : error.status == MIEN_ERROR_MEMORY);
+        mien_gl_mesh_destroy(mesh);
+    }
+    mien_gl_destroy(gl);
     assert_int_equal(glGetError(), GL_NO_ERROR);
 }
 
@@ -206,6 +240,7 @@ static int close_context(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lesser_device_is_refused_with_the_reason),
+        cmocka_unit_test(running_out_of_device_memory_is_noticed_whatever_the_old_size),
         cmocka_unit_test(a_loop_that_llvmpipe_would_cut_short_is_refused),
         cmocka_unit_test(the_hosts_state_neither_matters_nor_changes),
         cmocka_unit_test(wrong_calls_are_refused),

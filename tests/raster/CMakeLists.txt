@@ -11,6 +11,15 @@ endif()
 target_link_libraries(mien-test-device PUBLIC mien-test-support)
 mien_add_tests(mien-test-device)
 
+if(TARGET mien-d3d11)
+  set(language hlsl)
+else()
+  set(language glsl)
+endif()
+add_test(NAME raster-glslang
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/glslang.sh ${PROJECT_BINARY_DIR}/mien.${language})
+set_tests_properties(raster-glslang PROPERTIES SKIP_RETURN_CODE 77 LABELS raster)
+
 set(check python3 ${CMAKE_CURRENT_SOURCE_DIR}/check_example.py)
 if(TARGET example-opengl)
   add_test(NAME example-opengl COMMAND ${check} xvfb-run -a $<TARGET_FILE:example-opengl>)

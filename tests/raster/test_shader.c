@@ -278,6 +278,26 @@ TEST(any_allocation_may_fail) {
     test_scene_destroy(&scene);
 }
 
+TEST(a_denormal_joint_weight_does_not_hide_the_joints_after_it) {
+    mien_error error;
+    mien_mesh *mesh =
+        mien_mesh_create(&(mien_mesh_desc){.positions = {(float[]){1, 2, 3}, 1, 0},
+                                           .joints = {(uint16_t[]){0, 1}, 1, 0},
+                                           .joint_weights = {(float[]){1e-41F, 1}, 1, 0},
+                                           .influence_count = 2},
+                         &error);
+    assert_ok(mesh, error);
+    device_mesh *uploaded = upload(mesh, NULL);
+    mien_vertex result;
+    mien_job job = one_vertex_job(mesh, &result);
+    job.joints = (const float[32]){[16] = 2, [21] = 2, [26] = 2, [31] = 1};
+    job.joint_count = 2;
+    pose_and_draw(uploaded, &job, 1);
+    assert_near(result.position[2], 6, 0);
+    device_release(uploaded);
+    mien_mesh_destroy(mesh);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(instances_equal_the_cpu_and_the_reference),
@@ -289,6 +309,7 @@ int main(void) {
         cmocka_unit_test(a_frame_allocates_nothing),
         cmocka_unit_test(it_takes_about_the_memory_of_the_packed_mesh),
         cmocka_unit_test(any_allocation_may_fail),
+        cmocka_unit_test(a_denormal_joint_weight_does_not_hide_the_joints_after_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -27,11 +27,10 @@ bool mien_d3d11_check(HRESULT result, const char *call, mien_error *error) {
            MIEN_FAIL(error, status, "%s failed with 0x%08lX", call, (unsigned long)result);
 }
 
-ID3D11ShaderResourceView *mien_d3d11_wrap_in_view(ID3D11Device *device, ID3D11Resource *resource,
-                                                  const D3D11_SHADER_RESOURCE_VIEW_DESC *desc,
-                                                  mien_error *error) {
+ID3D11ShaderResourceView *mien_d3d11_make_view(ID3D11Device *device, ID3D11Resource *resource,
+                                               const D3D11_SHADER_RESOURCE_VIEW_DESC *desc,
+                                               mien_error *error) {
     ID3D11ShaderResourceView *view = NULL;
     HRESULT result = device->lpVtbl->CreateShaderResourceView(device, resource, desc, &view);
-    resource->lpVtbl->Release(resource);
     return mien_d3d11_check(result, "CreateShaderResourceView", error) ? view : NULL;
 }

@@ -9,9 +9,8 @@ bool mien_d3d11_check_device(ID3D11Device *device, mien_error *error);
 /* Fails, naming the call, if `result` is a failure. */
 bool mien_d3d11_check(HRESULT result, const char *call, mien_error *error);
 
-/* The view takes over the caller's reference to `resource`, which is released on failure too. */
-ID3D11ShaderResourceView *mien_d3d11_wrap_in_view(ID3D11Device *device, ID3D11Resource *resource,
-                                                  const D3D11_SHADER_RESOURCE_VIEW_DESC *desc,
-                                                  mien_error *error);
+ID3D11ShaderResourceView *mien_d3d11_make_view(ID3D11Device *device, ID3D11Resource *resource,
+                                               const D3D11_SHADER_RESOURCE_VIEW_DESC *desc,
+                                               mien_error *error);
 
 #endif

@@ -34,9 +34,13 @@ static ID3D11ShaderResourceView *make_texture(ID3D11Device *device, mien_layers_
                                  .BindFlags = D3D11_BIND_SHADER_RESOURCE};
     ID3D11Texture2D *texture = NULL;
     HRESULT result = device->lpVtbl->CreateTexture2D(device, &desc, layers, &texture);
-    return mien_d3d11_check(result, "CreateTexture2D", error)
-               ? mien_d3d11_wrap_in_view(device, (ID3D11Resource *)texture, NULL, error)
-               : NULL;
+    if (!mien_d3d11_check(result, "CreateTexture2D", error)) {
+        return NULL;
+    }
+    ID3D11ShaderResourceView *view =
+        mien_d3d11_make_view(device, (ID3D11Resource *)texture, NULL, error);
+    texture->lpVtbl->Release(texture);
+    return view;
 }
 
 ID3D11ShaderResourceView *mien_d3d11_create_layers(ID3D11Device *device, const mien_mesh *mesh,

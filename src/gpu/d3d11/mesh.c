@@ -8,7 +8,7 @@
 enum { WORD_LIMIT = 1 << D3D11_REQ_BUFFER_RESOURCE_TEXEL_COUNT_2_TO_EXP, TEXEL_LIMIT = 1 << 26 };
 
 typedef struct typed_buffer {
-    ID3D11Resource *resource; /* held by the view */
+    ID3D11Resource *resource;
     ID3D11ShaderResourceView *view;
     size_t bytes;
 } typed_buffer;
@@ -23,6 +23,7 @@ struct mien_d3d11_mesh {
 static void release_buffer(typed_buffer *buffer) {
     if (buffer->view) {
         buffer->view->lpVtbl->Release(buffer->view);
+        buffer->resource->lpVtbl->Release(buffer->resource);
     }
 }
 
@@ -47,8 +48,9 @@ static bool make_buffer(ID3D11Device *device, DXGI_FORMAT format, const void *da
                                                  .ViewDimension = D3D11_SRV_DIMENSION_BUFFER,
                                                  .Buffer.NumElements = (UINT)count};
     ID3D11Resource *resource = (ID3D11Resource *)made;
-    ID3D11ShaderResourceView *view = mien_d3d11_wrap_in_view(device, resource, &view_desc, error);
+    ID3D11ShaderResourceView *view = mien_d3d11_make_view(device, resource, &view_desc, error);
     if (!view) {
+        resource->lpVtbl->Release(resource);
         return false;
     }
     release_buffer(buffer);

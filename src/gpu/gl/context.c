@@ -138,9 +138,11 @@ void mien_gl_end_upload(const mien_gl *gl, const mien_gl_upload *upload) {
     }
 }
 
-bool mien_gl_check_storage(const mien_gl *gl, unsigned target, size_t height, mien_error *error) {
-    int actual = 0;
-    gl->GetTexLevelParameteriv(target, 0, GL_TEXTURE_HEIGHT, &actual);
-    return (size_t)actual == height ||
+bool mien_gl_check_storage(const mien_gl *gl, unsigned target, size_t width, size_t height,
+                           mien_error *error) {
+    int actual[2] = {0, 0};
+    gl->GetTexLevelParameteriv(target, 0, GL_TEXTURE_WIDTH, &actual[0]);
+    gl->GetTexLevelParameteriv(target, 0, GL_TEXTURE_HEIGHT, &actual[1]);
+    return ((size_t)actual[0] == width && (size_t)actual[1] == height) ||
            MIEN_FAIL(error, MIEN_ERROR_MEMORY, "the device has no memory for a texture");
 }

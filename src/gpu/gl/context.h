@@ -33,6 +33,7 @@ enum {
     GL_TEXTURE_MAG_FILTER = 0x2800,
     GL_TEXTURE_MAX_LEVEL = 0x813D,
     GL_TEXTURE_MIN_FILTER = 0x2801,
+    GL_TEXTURE_WIDTH = 0x1000,
     GL_UNPACK_ALIGNMENT = 0x0CF5,
     GL_UNPACK_IMAGE_HEIGHT = 0x806E,
     GL_UNPACK_ROW_LENGTH = 0x0CF2,
@@ -101,6 +102,7 @@ mien_gl_upload mien_gl_begin_upload(const mien_gl *gl, unsigned target, unsigned
 void mien_gl_end_upload(const mien_gl *gl, const mien_gl_upload *upload);
 
 /* Whether the bound texture got its storage. glGetError would swallow the host's own errors. */
-bool mien_gl_check_storage(const mien_gl *gl, unsigned target, size_t height, mien_error *error);
+bool mien_gl_check_storage(const mien_gl *gl, unsigned target, size_t width, size_t height,
+                           mien_error *error);
 
 #endif

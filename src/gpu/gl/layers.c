@@ -8,7 +8,7 @@ static unsigned upload_layers(const mien_gl *gl, const mien_mesh *mesh, mien_lay
     mien_gl_upload upload = mien_gl_begin_upload(gl, GL_TEXTURE_2D_ARRAY, &texture);
     gl->TexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA32F, (int)size.width, (int)size.height,
                    (int)size.layers, 0, GL_RGBA, GL_FLOAT, NULL);
-    bool ok = mien_gl_check_storage(gl, GL_TEXTURE_2D_ARRAY, size.height, error);
+    bool ok = mien_gl_check_storage(gl, GL_TEXTURE_2D_ARRAY, size.width, size.height, error);
     for (size_t layer = 0; ok && layer < size.layers; layer++) {
         mien_layers_read(mesh, size, layer, texels);
         gl->TexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, 0, (int)layer, (int)size.width,

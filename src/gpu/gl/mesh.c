@@ -31,7 +31,7 @@ static bool resize_run(const mien_gl *gl, run_texture *texture, size_t count, mi
     size_t height = (count + width - 1) / width;
     gl->TexImage2D(GL_TEXTURE_2D, 0, texture->internal_format, (int)width, (int)height, 0,
                    texture->format, GL_UNSIGNED_INT, NULL);
-    bool ok = mien_gl_check_storage(gl, GL_TEXTURE_2D, height, error);
+    bool ok = mien_gl_check_storage(gl, GL_TEXTURE_2D, width, height, error);
     texture->width = width;
     texture->height = ok ? height : 0;
     return ok;

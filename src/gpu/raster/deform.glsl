@@ -157,11 +157,13 @@ mien_matrix mien_vertex_matrix(int vertex, int instance) {
     uint words = skinned ? 2U * mien_word(MIEN_WORD_INFLUENCES) : 0U;
     uint first = mien_word(MIEN_WORD_SKIN) + uint(vertex) * words;
     for (uint at = first; at < first + words; at += 2U) {
-        float weight = mien_float(at + 1U);
-        if (weight == 0.0) {
+        // By its bits, because a GPU takes a denormal for 0.
+        uint weight = mien_word(at + 1U);
+        if (weight == 0U) {
             break;
         }
-        mien_matrix joint = mien_read_matrix(matrices + 3U * mien_word(at), weight);
+        mien_matrix joint =
+            mien_read_matrix(matrices + 3U * mien_word(at), uintBitsToFloat(weight));
         sum.x += joint.x;
         sum.y += joint.y;
         sum.z += joint.z;
