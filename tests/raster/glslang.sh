@@ -18,9 +18,11 @@ case $1 in
     done
     ;;
 *)
+    binary=$(mktemp)
+    trap 'rm -f "$binary"' EXIT
     {
         cat "$1"
         echo 'float4 main(uint v : SV_VertexID) : SV_Position { return mien_deform(v, 0).color; }'
-    } | glslangValidator --stdin -S vert -D -V -e main -o /dev/null
+    } | glslangValidator --stdin -S vert -D -V -e main -o "$binary"
     ;;
 esac

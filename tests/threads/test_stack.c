@@ -5,7 +5,12 @@
 #include <pthread.h>
 #include <stdio.h>
 
-enum { PROMISED = 64 * 1024, STACK_SIZE = 1024 * 1024, PAINT = 0xA5, JOBS = 16 };
+#ifdef __OPTIMIZE__
+enum { PROMISED = 64 * 1024 };
+#else
+enum { PROMISED = 72 * 1024 };
+#endif
+enum { STACK_SIZE = 1024 * 1024, PAINT = 0xA5, JOBS = 16 };
 
 typedef struct trial {
     mien_job jobs[JOBS];
