@@ -15,32 +15,16 @@ static const mien_model_desc *try_extras(sample *s, const char *extras) {
     return sample_try_bytes(s, (mien_bytes){(const unsigned char *)text, (size_t)length});
 }
 
-TEST(json_that_is_printed_wrongly_is_mended_and_the_rest_kept) {
-    static const struct {
-        const char *given, *read, *words;
-    } rows[] = {
-        {"[NaN,-Infinity,inf,-nan(ind),1.#QNAN,1e999,1,\"NaN\"]",
-         "[null,null,null,null,null,null,1,'NaN']", "not finite"},
-        {"[-100000000000000000000,1,1000000000000000000000.0,true]", "[-1e20,1,1e21,true]", ""},
-        {"[\"caf\xE9\",\"\xC3\xA9\\\"\\\\u0000\"]", "['caf\\u00e9','\\u00e9\\\"\\\\u0000']",
-         "Latin-1"},
-        {"\"a\tb\"", "'a b'", "replaced"},
-        {"\"\\ud83d\\ude00\\ud83d-\\ude00\"", "'\\ud83d\\ude00\\ufffd-\\ufffd'", "replaced"},
-        {"{\"a\\u0000\":1}", "{'a\\ufffd':1}", "replaced"},
-        {"{\"a\":1,\"a\":2}", "{'a':2}", ""}};
+TEST(text_that_is_not_json_is_refused_with_its_place) {
+    static const char *const broken[] = {"[NaN]", "1e999", "\"caf\xE9\"", "\"a\tb\"",
+                                         "\"\\ud83d\""};
     sample *s = sample_create();
-    for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        require(try_extras(s, rows[i].given), "row %zu: %s", i, s->error.message);
-        assert_warned(s, rows[i].words);
-        sample_rewrite(s, (mien_glb_options){.compress = false});
-        assert_field(s, "extras", rows[i].read);
+    for (size_t i = 0; i < COUNT_OF(broken); i++) {
+        assert_refused(try_extras(s, broken[i]), s->error, MIEN_ERROR_DATA, "line 1, column");
     }
-    static const char *const hopeless[] = {"[NaN,,1]", "[na]", "\"\\u12", "\"\xE9\\"};
-    for (size_t i = 0; i < COUNT_OF(hopeless); i++) {
-        assert_refused(try_extras(s, hopeless[i]), s->error, MIEN_ERROR_DATA, "not valid JSON");
-    }
-    assert_refused(try_extras(s, "0,\"nodes\":[{\"scale\":[1,NaN,1]}]"), s->error, MIEN_ERROR_DATA,
-                   "node 0: scale[1] is not a finite number");
+    assert_ok(try_extras(s, "{\"a\":1,\"a\":2}"), s->error);
+    sample_rewrite(s, (mien_glb_options){.compress = false});
+    assert_field(s, "extras", "{'a':2}");
     sample_destroy(s);
 }
 
@@ -257,7 +241,7 @@ TEST(every_allocation_in_mending_may_fail) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(json_that_is_printed_wrongly_is_mended_and_the_rest_kept),
+        cmocka_unit_test(text_that_is_not_json_is_refused_with_its_place),
         cmocka_unit_test(a_glb_with_whole_chunks_is_read_whatever_length_it_gives),
         cmocka_unit_test(the_last_view_may_count_padding_that_its_buffer_lacks),
         cmocka_unit_test(shading_attributes_and_joint_weights_that_are_not_finite_are_replaced),

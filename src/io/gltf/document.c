@@ -144,7 +144,8 @@ static bool parse(mien_gltf_document *document, mien_bytes text) {
                           document->error)) {
         return false;
     }
-    document->root = mien_gltf_parse(document, text);
+    document->root =
+        mien_json_parse(text, JSON_ALLOW_NUL, &document->arena->host.limits, document->error);
     return document->root && check_version(document) && check_lists(document);
 }
 

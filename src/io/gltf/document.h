@@ -36,9 +36,6 @@ struct mien_gltf_document {
 /* Sets `source->document`. The bytes must last as long as the source. */
 bool mien_gltf_open(mien_source *source, mien_bytes file, mien_error *error);
 
-/* `text` must lie in memory that ends in a 0. */
-json_t *mien_gltf_parse(mien_gltf_document *document, mien_bytes text);
-
 #define MIEN_GLTF_INVALID(document, ...) MIEN_FAIL((document)->error, MIEN_ERROR_DATA, __VA_ARGS__)
 
 /* Names the file, and falls silent after a few warnings of one kind. */
