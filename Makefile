@@ -19,6 +19,12 @@ test:
 lint:
 	$(MAKE) test ONLY=lint
 
+coverage:
+	scripts/coverage.sh
+
+fuzz:
+	scripts/fuzz.sh
+
 single-file:
 	python3 scripts/single_file.py build/single-file
 

@@ -9,6 +9,7 @@
 typedef struct fuzz_run {
     test_host host;
     mien_error error;
+    bool ran_out;  /* a call has reported that memory ran out */
     uint64_t seed; /* from the input, so that a run can be repeated */
 } fuzz_run;
 

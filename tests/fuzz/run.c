@@ -27,6 +27,7 @@ bool fuzz_outcome(fuzz_run *run, bool succeeded) {
     if (!succeeded) {
         fuzz_assert(run->error.status != MIEN_OK, "a failure has a status");
         check_message(NULL, run->error.message);
+        run->ran_out |= run->error.status == MIEN_ERROR_MEMORY;
     }
     run->error.status = MIEN_OK;
     return succeeded;
@@ -51,6 +52,8 @@ static bool run_once(const fuzz_target *target, mien_bytes input, uint64_t seed,
         .vertices = 512, .targets = 80, .keys = 256, .nodes = 64, .nesting = 16, .memory = 1 << 20};
     bool accepted = target->load(run, input);
     fuzz_assert(run->host.live == 0, "nothing leaks");
+    fuzz_assert(run->ran_out == (fail_at > 0 && fail_at <= run->host.allocations),
+                "a failed allocation is reported as that");
     return accepted;
 }
 

@@ -123,11 +123,14 @@ static void bind_take(fuzz_run *run, const mien_take *take) {
     mien_source *source = create_puppet(run, true);
     mien_model *model =
         source ? mien_model_create(mien_source_describe(source), &run->error) : NULL;
-    if (model) {
+    if (source && fuzz_expect(run, model, "the puppet packs")) {
         mien_take_report *report = mien_take_report_create(take, model, &run->error);
         fuzz_expect(run, report, "every take has a report");
         mien_take_report_destroy(report);
-        mien_clip *clip = mien_take_clip(take, model, &run->error);
+        mien_clip *clip =
+            random_below(&run->seed, 4)
+                ? mien_take_clip(take, model, &run->error)
+                : mien_take_clip_for_desc(take, mien_source_describe(source), &run->error);
         if (fuzz_outcome(run, clip)) {
             fuzz_use_model(run, model, clip);
             if (random_below(&run->seed, 8) == 0 &&

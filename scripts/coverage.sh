@@ -1,0 +1,34 @@
+#!/bin/sh
+# Measures the branch coverage of libmien and libmien-io, and fails if that of the core or of the
+# readers is under 90%. The annotated sources go to build-coverage/report/index.html.
+set -eu
+cd "$(dirname "$0")/.."
+
+cmake -S . -B build-coverage -G Ninja --log-level=WARNING -DCMAKE_C_COMPILER=gcc \
+    -DCMAKE_CXX_COMPILER=g++ -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=--coverage \
+    -DCMAKE_EXE_LINKER_FLAGS=--coverage -DMIEN_ALL=OFF -DMIEN_IO=ON -DMIEN_DRACO=ON -DMIEN_TESTS=ON
+cmake --build build-coverage
+find build-coverage -name '*.gcda' -delete
+ctest --test-dir build-coverage --output-on-failure --no-tests=error -L '^(core|io|pipeline|fuzz)$'
+
+# Kernels that this processor cannot run are not counted.
+foreign=neon.c
+for kernel in avx2:avx2 avx512:avx512f; do
+    grep -qw "${kernel#*:}" /proc/cpuinfo || foreign="$foreign|${kernel%:*}.c"
+done
+counts=build-coverage/counts.json
+mkdir -p build-coverage/report
+gcovr --filter src/ --exclude "src/deform/kernels/($foreign)" --json $counts \
+    --html-details build-coverage/report/index.html build-coverage/src
+
+status=0
+report() {
+    echo "== $1"
+    shift
+    gcovr --add-tracefile $counts --print-summary -o /dev/null "$@" || status=1
+}
+writing='src/io/(edit/|save/|gltf/write)'
+report core --exclude src/io/ --fail-under-branch 90
+report readers --filter src/io/ --exclude "$writing" --fail-under-branch 90
+report 'edits and writers' --filter "$writing"
+exit $status
