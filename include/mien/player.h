@@ -26,8 +26,7 @@ typedef enum mien_playback {
 } mien_playback;
 
 typedef struct mien_play {
-    /* It must live until it is replaced or cancelled and the fade away from it has ended. NULL
-     * empties the layer, after the fade. */
+    /* It must live until it is replaced or cancelled and the fade away from it has ended. */
     const mien_clip *clip;
     size_t layer;
     mien_playback playback;
@@ -37,6 +36,9 @@ typedef struct mien_play {
 } mien_play;
 
 MIEN_API bool mien_player_play(mien_player *player, const mien_play *play, mien_error *error);
+
+/* Empties the layer over `fade` seconds, so that what lies under it shows. */
+MIEN_API bool mien_player_stop(mien_player *player, size_t layer, float fade, mien_error *error);
 
 /* Holds the layer's current pose, also half way through a fade, and lets go of its clips. */
 MIEN_API bool mien_player_cancel(mien_player *player, size_t layer, mien_error *error);

@@ -175,10 +175,10 @@ static int cancel(mien_lua_call *call) {
 static int stop(mien_lua_call *call) {
     mien_lua_object *instance = mien_lua_get(call, 1, &mien_lua_instance);
     mien_lua_actor *actor = instance->value;
-    mien_play play = {.layer = read_layer(call, actor, 2)};
-    play.fade = lua_isnil(call->lua, 3) ? 0 : mien_lua_float(call, 3, "blend_duration");
-    (void)mien_lua_changed(call, actor, mien_player_play(actor->player, &play, &call->error));
-    hold_clip(instance, play.layer, NULL);
+    size_t layer = read_layer(call, actor, 2);
+    float fade = lua_isnil(call->lua, 3) ? 0 : mien_lua_float(call, 3, "blend_duration");
+    (void)mien_lua_changed(call, actor, mien_player_stop(actor->player, layer, fade, &call->error));
+    hold_clip(instance, layer, NULL);
     return 0;
 }
 

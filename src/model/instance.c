@@ -100,7 +100,8 @@ bool mien_check_node_transform(const mien_model *model, uint32_t node,
 }
 
 bool mien_check_clip_for(const mien_model *model, const mien_clip *clip, mien_error *error) {
-    return mien_clip_fits(clip, model->channels.count, model->desc.node_count, MIEN_ERROR_ARGUMENT,
+    return mien_check_given(clip, "clip", error) &&
+           mien_clip_fits(clip, model->channels.count, model->desc.node_count, MIEN_ERROR_ARGUMENT,
                           error);
 }
 
@@ -165,8 +166,7 @@ void mien_instance_set_rules(mien_instance *instance, mien_weight_rules rules) {
 
 bool mien_instance_sample(mien_instance *instance, const mien_clip *clip, float time,
                           mien_error *error) {
-    if (!mien_check_given(clip, "clip", error) ||
-        !mien_check_clip_for(instance->model, clip, error)) {
+    if (!mien_check_clip_for(instance->model, clip, error)) {
         return false;
     }
     if (mien_is_nan(time)) {

@@ -1,5 +1,5 @@
 /* A player's settings. A call that fails changes nothing. */
-#include "base/error.h"
+#include "base/object.h"
 #include "model/player.h"
 
 #include <string.h>
@@ -25,17 +25,29 @@ static mien_layer *edit_layer_with_clip(mien_player *player, size_t index, mien_
 }
 
 bool mien_player_play(mien_player *player, const mien_play *play, mien_error *error) {
-    if (!play || (unsigned)play->playback > MIEN_LOOP_PINGPONG) {
+    if (!mien_check_given(play, "description", error)) {
+        return false;
+    }
+    if ((unsigned)play->playback > MIEN_LOOP_PINGPONG) {
         return MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "the playback mode is unknown");
     }
     mien_layer *layer = edit_layer(player, play->layer, error);
     if (!layer || !mien_check_not_negative(play->offset, "offset", error) ||
         !mien_check_not_negative(play->rate, "rate", error) ||
         !mien_check_not_negative(play->fade, "fade", error) ||
-        (play->clip && !mien_check_clip_for(player->model, play->clip, error))) {
+        !mien_check_clip_for(player->model, play->clip, error)) {
         return false;
     }
     mien_layer_play(layer, play);
+    return true;
+}
+
+bool mien_player_stop(mien_player *player, size_t layer, float fade, mien_error *error) {
+    mien_layer *edited = edit_layer(player, layer, error);
+    if (!edited || !mien_check_not_negative(fade, "fade", error)) {
+        return false;
+    }
+    mien_layer_play(edited, &(mien_play){.fade = fade});
     return true;
 }
 

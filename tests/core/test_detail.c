@@ -194,7 +194,7 @@ TEST(running_out_of_memory_is_an_error) {
 }
 
 TEST(small_targets_on_a_large_mesh_are_measured_where_they_lie) {
-    /* Reading every target at every vertex would take half a minute. */
+    /* Reading every target at every vertex would take 2^33 steps. */
     enum { VERTICES = 1 << 20, TARGETS = 8192 };
     static mien_target targets[TARGETS];
     static uint32_t vertices[TARGETS];

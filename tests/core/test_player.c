@@ -182,7 +182,7 @@ TEST(a_fade_begun_during_another_makes_no_jump) {
     play(TALK_CLIP, (mien_play){.fade = 1});
     assert_floats(step(0), 2, 0, 0.625F);
     assert_floats(step(0.5F), 1.25F, 0, 0.4375F);
-    DO(mien_player_play(player, &(mien_play){.fade = 1}, &error));
+    DO(mien_player_stop(player, 0, 1, &error));
     assert_floats(step(0.5F), 0.625F, 0, 0.34375F);
     assert_floats(step(0.5F), 0, 0, 0.25F);
 }
@@ -217,7 +217,7 @@ TEST(a_layer_replaces_or_adds_what_its_clip_drives) {
 
     /* Fading out, a layer uncovers the one under it. */
     DO(mien_player_set_blending(player, 1, MIEN_REPLACE, 1, &error));
-    DO(mien_player_play(player, &(mien_play){.layer = 1, .fade = 1}, &error));
+    DO(mien_player_stop(player, 1, 1, &error));
     assert_floats(step(0.5F), 2.75F, 0, 0.625F);
 }
 
@@ -283,7 +283,11 @@ TEST(misuse_is_refused_and_changes_nothing) {
     start();
     play(TALK_CLIP, (mien_play){.layer = 0});
     const float nan = NAN;
-    assert_misuse(mien_player_play(player, NULL, &error), "playback");
+    assert_misuse(mien_player_play(player, NULL, &error), "NULL");
+    mien_play misspelt = {.clip = mien_model_find_clip(model, "tlak", NULL)};
+    assert_misuse(mien_player_play(player, &misspelt, &error), "the clip is NULL");
+    assert_misuse(mien_player_stop(player, 2, 0, &error), "no layer 2");
+    assert_misuse(mien_player_stop(player, 0, -1, &error), "fade");
     assert_misuse(mien_player_play(player, &(mien_play){.playback = (mien_playback)6}, &error),
                   "playback");
     assert_misuse(mien_player_play(player, &(mien_play){.layer = 2}, &error), "no layer 2");

@@ -132,7 +132,10 @@ static void play(fuzz_run *run, const mien_model *model, const mien_clip *clip,
             .layer = i % 2,
             .playback = (mien_playback)random_below(&run->seed, MIEN_LOOP_PINGPONG + 1),
             .fade = 0.5F};
-        fuzz_expect(run, mien_player_play(player, &start, &run->error), "a model plays its clips");
+        fuzz_expect(run,
+                    start.clip ? mien_player_play(player, &start, &run->error)
+                               : mien_player_stop(player, start.layer, start.fade, &run->error),
+                    "a model plays its clips");
         float seconds = random_between(&run->seed, 0, 1);
         fuzz_outcome(run, mien_player_update(player, seconds, &run->error));
     }

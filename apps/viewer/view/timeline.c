@@ -7,7 +7,11 @@ static void start(const timeline *deck, float fade) {
                       .playback = deck->playback,
                       .rate = deck->speed,
                       .fade = fade};
-    mien_player_play(deck->player, &play, NULL);
+    if (play.clip) {
+        mien_player_play(deck->player, &play, NULL);
+    } else {
+        mien_player_stop(deck->player, 0, fade, NULL);
+    }
 }
 
 static void start_at(const timeline *deck, float cursor, bool running) {
