@@ -183,13 +183,18 @@ const char *mien_path_name(const char *path) {
     return name;
 }
 
-/* Not tolower, which follows the locale. */
-static int lower_case(char c) {
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+char *mien_path_stem(mien_arena *arena, const char *path, mien_error *error) {
+    char *stem = mien_arena_string(arena, mien_path_name(path), error);
+    if (stem) {
+        char *dot = strrchr(stem, '.');
+        *(dot && dot > stem ? dot : stem + strlen(stem)) = 0;
+        mien_make_printable(stem);
+    }
+    return stem;
 }
 
 bool mien_starts_with(const char *text, const char *start) {
-    while (*start && lower_case(*text) == lower_case(*start)) {
+    while (*start && mien_lower_case(*text) == mien_lower_case(*start)) {
         text++, start++;
     }
     return !*start;

@@ -41,6 +41,14 @@ bool mien_read_confined(mien_arena *arena, const mien_scope *scope, const char *
 /* What follows the last separator. */
 const char *mien_path_name(const char *path);
 
+/* That without its ending, made printable. */
+char *mien_path_stem(mien_arena *arena, const char *path, mien_error *error);
+
+/* Not tolower, which follows the locale. */
+static inline char mien_lower_case(char c) {
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
 /* These ignore the case of ASCII letters. `extension` has its dot. */
 bool mien_starts_with(const char *text, const char *start);
 bool mien_same_word(const char *a, const char *b);

@@ -71,7 +71,7 @@ const char *mien_read_number(const char *at, const char *end, double *value) {
     decimal number = {0};
     bool negative = false;
     at = read_digits(read_sign(at, end, &negative), end, false, &number);
-    if (at < end && *at == '.') {
+    if (at < end && (*at == '.' || *at == ',')) {
         at = read_digits(at + 1, end, true, &number);
     }
     if (!number.any) {

@@ -2,10 +2,11 @@
 #ifndef MIEN_SRC_IO_NUMBER_H
 #define MIEN_SRC_IO_NUMBER_H
 
-/* Reads the number that the text from `at` to `end` starts with, such as -1, .5 or 2.5E-3, and
- * returns where it stops; NULL if there is none. It skips no spaces and knows no "nan" or "inf",
- * but a number too large for a double becomes infinite. Up to 15 digits times a power of ten up to
- * 22 round correctly, and the rest to a few units in a double's last place. */
+/* Reads the number that the text from `at` to `end` starts with, such as -1, .5 or 2.5E-3, with a
+ * point or a comma before its fraction, and returns where it stops; NULL if there is none. It skips
+ * no spaces and knows no "nan" or "inf", but a number too large for a double becomes infinite. Up
+ * to 15 digits times a power of ten up to 22 round correctly, and the rest to a few units in a
+ * double's last place. */
 const char *mien_read_number(const char *at, const char *end, double *value);
 
 #endif

@@ -60,6 +60,10 @@ TEST(columns_bind_by_name) {
         {"eyeBlink_L", "blendShape1.eyeBlinkLeft;ns:head|eye blink left", "11", "S"},
         {"blendShapes.JawOpen", "head.jawOpen;AK_25_JawOpen;A25_Jaw_Open;CTRL_expressions_jawOpen",
          "1111", "S"},
+        {"JawOpen", "Wolf3D_Head_jawOpen;Figure8__facs_jnt_JawOpen;head_lod0__jaw_open", "111",
+         "S"},
+        {"face_jawOpen", "JawOpen", "1", "S"},
+        {"mouthClose,eyeBlink", "jawOpen_mouthClose,L_eyeBlink", "00", "NN"},
         {"eye.blink.left", "eyeBlinkLeft", "1", "S"},
         {"口_L,あ", "口.l,あ,い", "120", "SE"},
         /* Each node takes its own best fit. */

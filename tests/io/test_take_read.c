@@ -140,6 +140,17 @@ static void add_timecode(rows *all, int frame, int base, char mark) {
     add_text(all, line);
 }
 
+static rows counted_rows(const char *header, int first, int count, int step, int divisor) {
+    rows all = {0};
+    add_text(&all, header);
+    for (int row = first; row < first + count; row++) {
+        char line[32];
+        (void)snprintf(line, sizeof line, "%d,0\n", row * step / divisor);
+        add_text(&all, line);
+    }
+    return all;
+}
+
 static void assert_timing(const char *text, double fps, double base, double seconds,
                           const char *words) {
     test_host host;
@@ -186,17 +197,46 @@ TEST(odd_timecodes_are_timed_rightly) {
                   "29.97");
     assert_timing("Timecode,a\n0:00:00:10,0\n0:00:00:09.5,0\n0:00:00:25,0\n", 30, 30, 0.5,
                   "slips back");
-    rows all = {0};
-    add_text(&all, "Timecode,a\n");
-    for (int frame = 0; frame <= 30; frame++) {
-        char line[16];
-        (void)snprintf(line, sizeof line, "%d,0\n", frame);
-        add_text(&all, line);
-    }
+    rows all = counted_rows("Timecode,a\n", 0, 31, 1, 1);
     mien_error error;
     assert_refused(test_take(all.text, (mien_take_options){0}, &error), error, MIEN_ERROR_DATA,
                    "numbers the frames");
     assert_timing(all.text, 60, 0, 0.5, "frame numbers at 60");
+}
+
+TEST(a_webcams_base_shows_over_a_few_seconds) {
+    rows all = {0};
+    add_text(&all, "Timecode,a\n");
+    for (int frame = 0; frame <= 45; frame++) {
+        add_timecode(&all, frame, 15, ':');
+    }
+    assert_timing(all.text, 0, 15, 3, "at 15 frames");
+    assert_timing("Timecode,a\n0:00:00:310,0\n0:00:00:560,0\n", 0, 1000, 0.25, "1000");
+}
+
+TEST(a_row_in_the_wrong_second_is_put_back) {
+    assert_timing("Timecode,a\n0:0:1:22,0\n0:0:1:23,0\n0:0:1:00,0\n0:0:2:01,0\n", 0, 24, 0.125,
+                  "a second off on 1");
+    assert_timing("Timecode,a\n0:0:1:22,0\n0:0:2:23,0\n0:0:2:00,0\n0:0:2:01,0\n", 0, 24, 0.125,
+                  "a second off on 1");
+}
+
+TEST(a_captures_stamps_show_their_unit) {
+    rows all = counted_rows("timestamp,a\n", 0, 31, 100, 3);
+    assert_timing(all.text, 0, 0, 1, "gives 30 rows a second");
+    all = counted_rows("time,a\n", 0, 101, 20000, 1);
+    assert_timing(all.text, 0, 0, 2, "microseconds");
+    all = counted_rows("timestamp,a\n", 0, 31, 600, 1);
+    mien_error error;
+    assert_refused(test_take(all.text, (mien_take_options){0}, &error), error, MIEN_ERROR_DATA,
+                   "unit is unclear");
+}
+
+TEST(rows_that_share_a_coarse_stamp_are_spread_out) {
+    rows all = counted_rows("time,a\n", 7, 30, 1, 10);
+    assert_timing(all.text, 0, 0, 2.9, "up to 10 rows share");
+    all = counted_rows("time,a\n", 0, 40, 1, 2);
+    assert_timing(all.text, 0, 0, 19, "seconds");
 }
 
 static void assert_values(const char *text, mien_take_options options, const float *wanted,
@@ -218,6 +258,11 @@ TEST(gaps_are_filled_in_time_with_a_warning) {
     assert_values("time,a,b\n0,,1\n1,0,2\n2\n5,4,\n", (mien_take_options){.host = &host.host},
                   (float[]){0, 1, 0, 2, 1, 2, 4, 2}, 8);
     assert_non_null(strstr(host.warnings, "around them: a, b"));
+}
+
+TEST(a_row_of_nan_is_a_frame_without_a_face) {
+    assert_values("time,a,b,c\n0,0,0,0\n1,nan,NaN,None\n2,2,4,6\n", (mien_take_options){0},
+                  (float[]){0, 0, 0, 1, 2, 3, 2, 4, 6}, 9);
 }
 
 TEST(the_neutral_frame_is_subtracted_before_the_gain) {
@@ -304,6 +349,11 @@ int main(void) {
         cmocka_unit_test(mirroring_swaps_sides_as_they_are_spelled),
         cmocka_unit_test(a_cut_file_is_an_error_or_a_shorter_take),
         cmocka_unit_test(limits_are_kept),
+        cmocka_unit_test(a_webcams_base_shows_over_a_few_seconds),
+        cmocka_unit_test(a_row_in_the_wrong_second_is_put_back),
+        cmocka_unit_test(a_captures_stamps_show_their_unit),
+        cmocka_unit_test(rows_that_share_a_coarse_stamp_are_spread_out),
+        cmocka_unit_test(a_row_of_nan_is_a_frame_without_a_face),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -162,6 +162,20 @@ static bool read_value(take_reader *reader, csv_column *column, const char *cell
            refuse_word(column, error);
 }
 
+/* How scripts mark a frame in which the tracker found no face. One such cell alone is a fault. */
+static bool is_void(const char *cell) {
+    return mien_same_word(cell, "nan") || mien_same_word(cell, "none") ||
+           mien_same_word(cell, "null");
+}
+
+static bool is_lost_frame(const mien_csv_row *row) {
+    size_t voids = 0;
+    for (size_t i = 0; i < row->count; i++) {
+        voids += is_void(row->cells[i]);
+    }
+    return voids >= 3 && 2 * voids > row->count;
+}
+
 static bool read_row_values(take_reader *reader, const mien_csv_row *row, mien_error *error) {
     mien_take *take = reader->take;
     size_t width = reader->column_count;
@@ -174,9 +188,11 @@ static bool read_row_values(take_reader *reader, const mien_csv_row *row, mien_e
     float *values = mien_arena_grow(&take->arena, take->values, &reader->value_capacity, cells,
                                     sizeof *values, error);
     take->values = values;
+    bool lost = is_lost_frame(row);
     for (size_t i = 0; values && i < width; i++) {
-        if (!read_value(reader, &reader->columns[i], i < row->count ? row->cells[i] : "", row->line,
-                        &values[cells - width + i], error)) {
+        const char *cell = i < row->count && !(lost && is_void(row->cells[i])) ? row->cells[i] : "";
+        if (!read_value(reader, &reader->columns[i], cell, row->line, &values[cells - width + i],
+                        error)) {
             return false;
         }
     }

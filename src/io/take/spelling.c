@@ -1,5 +1,7 @@
 #include "io/take/spelling.h"
 
+#include "io/file.h"
+
 #include <string.h>
 
 /* Not <ctype.h>, whose answers depend on the locale. */
@@ -20,10 +22,6 @@ static bool is_in_word(char c) {
     return is_upper(c) || is_lower(c) || is_digit(c) || c == '+' || (unsigned char)c >= 0x80;
 }
 
-static char to_lower(char c) {
-    return (char)(is_upper(c) ? c - 'A' + 'a' : c);
-}
-
 mien_folded mien_fold_name(const char *name, size_t length) {
     mien_folded folded = {{0}};
     for (size_t i = 0, used = 0; i < length; i++) {
@@ -31,7 +29,7 @@ mien_folded mien_fold_name(const char *name, size_t length) {
             return (mien_folded){{0}};
         }
         if (is_in_word(name[i])) {
-            folded.text[used++] = to_lower(name[i]);
+            folded.text[used++] = mien_lower_case(name[i]);
         }
     }
     return folded;
@@ -112,7 +110,7 @@ static mien_side write_stem(const char *name, char *stem) {
         bool is_the_side = side.length > 0 && part.text == side.text;
         size_t kept = is_the_side ? 0 : side_of(part) != MIEN_UNSIDED ? 1 : part.length;
         for (size_t i = 0; i < kept; i++) {
-            *stem++ = to_lower(part.text[i]);
+            *stem++ = mien_lower_case(part.text[i]);
         }
         end = part.text + part.length;
     }
@@ -147,6 +145,33 @@ static bool can_stand_alone(const char *rest) {
     return false;
 }
 
+/* Whether the text up to the next separator joins words by letter case, as "jawOpen" does. */
+static bool is_camel_case(const char *text) {
+    for (; is_in_word(text[0]); text++) {
+        if (is_lower(text[0]) && is_upper(text[1])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Where the style changes, as in "facs_ctrl_JawOpen" or "head__jaw_open"; else the name. A side is
+ * no prefix, and neither is the first shape of a corrective such as "jawOpen_mouthClose". */
+static const char *skip_styled_prefix(const char *name) {
+    const char *doubled = strstr(name, "__");
+    name = doubled && doubled > name && can_stand_alone(doubled) ? doubled + 2 : name;
+    for (const char *at = name;;) {
+        size_t length = strcspn(at, "_");
+        if (is_camel_case(at) && !is_exporter_word(at, length)) {
+            return at;
+        }
+        if (!at[length] || side_of((word){at, length}) != MIEN_UNSIDED) {
+            return name;
+        }
+        at += length + 1;
+    }
+}
+
 /* Anything before a dot, colon or bar is a prefix; before other separators, only known words. */
 static const char *skip_prefix(const char *name, bool *unknown) {
     const char *bare = name;
@@ -162,6 +187,10 @@ static const char *skip_prefix(const char *name, bool *unknown) {
             bare = at + 1;
         }
         segment = at + 1;
+    }
+    if (bare == name) {
+        bare = skip_styled_prefix(name);
+        *unknown = bare != name;
     }
     return bare;
 }

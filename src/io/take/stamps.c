@@ -11,7 +11,7 @@
 
 #define DIGITS "0123456789"
 
-enum { DAY = 86400, MANY_ROWS = 20, LONGEST_LIKELY_STEP = 4 };
+enum { DAY = 86400, MANY_ROWS = 20, LONG_TAKE_ROWS = 100, LONGEST_LIKELY_STEP = 4 };
 
 /* A take's midnights show in its times, so the date and the zone are not needed. */
 static const char *skip_date(const char *cell) {
@@ -113,6 +113,13 @@ static double infer_base(const mien_stamps *stamps, frame_evidence seen) {
     if (most_votes > 0 && 2 * most_votes >= seen.rollovers) {
         return elected;
     }
+    if (seen.highest >= 240 && seen.highest < 1000) {
+        return 1000;
+    }
+    /* A row for every frame of several seconds shows any base, such as a webcam's 15. */
+    if (topped == 0 && seen.rollovers >= 3 && round(seen.step) == 1) {
+        return floor(seen.highest) + 1;
+    }
     return seen.rollovers > 0 ? topped : 0;
 }
 
@@ -169,6 +176,30 @@ static void pass_midnights(mien_stamps *stamps) {
     }
 }
 
+static bool stamp_precedes(const mien_stamp *a, const mien_stamp *b) {
+    return a->value < b->value || (a->value == b->value && a->frame < b->frame);
+}
+
+/* Scripts that work out seconds and frames apart round one row into the wrong second. */
+static void mend_seconds(const mien_take *take, mien_stamps *stamps) {
+    size_t mended = 0;
+    for (mien_stamp *at = stamps->list + 1; at + 1 < stamps->list + stamps->count; at++) {
+        mien_stamp moved = *at;
+        moved.value += stamp_precedes(at, at - 1) - stamp_precedes(at + 1, at);
+        if (moved.value != at->value && stamp_precedes(at - 1, &moved) &&
+            stamp_precedes(&moved, at + 1)) {
+            *at = moved;
+            mended++;
+        }
+    }
+    if (mended > 0) {
+        mien_warn(&take->arena.host,
+                  "%s: the timecode is a second off on %zu of the rows; they are put between their "
+                  "neighbours",
+                  take->path, mended);
+    }
+}
+
 /* Leaves frames since midnight in the stamps' values. */
 static void count_frames(const mien_take *take, mien_stamps *stamps) {
     double base = take->info.frame_base;
@@ -196,6 +227,7 @@ static void count_frames(const mien_take *take, mien_stamps *stamps) {
 
 static bool time_by_timecode(mien_take *take, mien_stamps *stamps, double fps, mien_arena *scratch,
                              double *per_second, mien_error *error) {
+    mend_seconds(take, stamps);
     frame_evidence seen;
     if (!gather_evidence(stamps, scratch, &seen, error) ||
         !choose_base(take, stamps, seen, fps, per_second, error)) {
@@ -241,30 +273,45 @@ static bool counts_frames(const mien_stamps *stamps) {
     return whole || stamps->role == MIEN_ROLE_FRAME;
 }
 
-/* Seconds, unless the rows are so far apart that they could as well be milliseconds. */
-static bool check_unitless(const mien_stamps *stamps, mien_error *error) {
+/* Seconds, unless the rows are too far apart for a capture. Then at most one smaller unit gives a
+ * camera's rate, as they differ by a thousand. */
+static bool infer_unit(const mien_take *take, const mien_stamps *stamps, double *per_second,
+                       mien_error *error) {
     double span = stamps->list[stamps->count - 1].value - stamps->list[0].value;
-    bool captured = stamps->count >= MANY_ROWS || is_named(stamps, "timestamp");
-    if (captured && span > LONGEST_LIKELY_STEP * (double)(stamps->count - 1)) {
-        return MIEN_FAIL(error, MIEN_ERROR_DATA,
-                         "column \"%s\" rises by about %.0f a row, so its unit is unclear; rename "
-                         "it \"time_ms\", \"time_us\" or \"time_s\"",
-                         stamps->name, span / (double)(stamps->count - 1));
+    double step = stamps->count > 1 ? span / (double)(stamps->count - 1) : 0;
+    bool stamped = is_named(stamps, "timestamp");
+    if (step <= LONGEST_LIKELY_STEP || (stamps->count < MANY_ROWS && !stamped)) {
+        return true;
     }
-    return true;
+    for (int i = 0; i < 3 && stamps->count >= (stamped ? MANY_ROWS : LONG_TAKE_ROWS); i++) {
+        *per_second *= 1000;
+        double rate = *per_second / step;
+        if (rate >= 4 && rate <= 125) {
+            mien_warn(&take->arena.host,
+                      "%s: column \"%s\" has no unit; it is read in the one that gives %.0f rows a "
+                      "second",
+                      take->path, stamps->name, rate);
+            return true;
+        }
+    }
+    return MIEN_FAIL(error, MIEN_ERROR_DATA,
+                     "column \"%s\" rises by about %.0f a row, so its unit is unclear; rename "
+                     "it \"time_ms\", \"time_us\" or \"time_s\"",
+                     stamps->name, step);
 }
 
 static bool time_by_clock(mien_take *take, const mien_stamps *stamps, double fps,
                           double *per_second, mien_error *error) {
     bool is_number = stamps->form == MIEN_STAMP_NUMBER;
-    if (is_number && stamps->role == MIEN_ROLE_TIME && !check_unitless(stamps, error)) {
+    *per_second = is_number && stamps->role == MIEN_ROLE_TIMED_IN ? stamps->per_second : 1;
+    if (is_number && stamps->role == MIEN_ROLE_TIME &&
+        !infer_unit(take, stamps, per_second, error)) {
         return false;
     }
     if (fps > 0) {
         mien_warn(&take->arena.host, "%s: --fps is ignored, as column \"%s\" gives the time",
                   take->path, stamps->name);
     }
-    *per_second = is_number && stamps->role == MIEN_ROLE_TIMED_IN ? stamps->per_second : 1;
     static const char *const prefixes[] = {"", "milli", "micro", "nano"};
     (void)snprintf(take->timing, sizeof take->timing, "stamps in %sseconds",
                    prefixes[lround(log10(*per_second) / 3)]);
@@ -279,8 +326,9 @@ static bool store_times(mien_take *take, const mien_stamps *stamps, double per_s
         double seconds = (stamp->value - stamps->list[0].value) / per_second;
         if (i > 0 && stamp->value < stamp[-1].value) {
             return MIEN_FAIL(error, MIEN_ERROR_DATA,
-                             "line %zu: the time goes backward from line %zu", stamp->line,
-                             stamp[-1].line);
+                             "line %zu: the time goes backward from line %zu; sort the rows, or "
+                             "keep one take in each file",
+                             stamp->line, stamp[-1].line);
         }
         if (seconds > FLT_MAX) {
             return MIEN_FAIL(error, MIEN_ERROR_DATA, "line %zu: the time is too large",
@@ -308,6 +356,9 @@ bool mien_time_take(mien_take *take, mien_stamps *stamps, double fps, mien_arena
         ok = time_by_rate(take, stamps, fps, &per_second, error);
     } else {
         ok = time_by_clock(take, stamps, fps, &per_second, error);
+    }
+    if (ok) {
+        mien_spread_stamps(take, stamps, per_second);
     }
     return ok && store_times(take, stamps, per_second, error);
 }

@@ -30,6 +30,9 @@ typedef struct mien_stamps {
     size_t count, capacity;
 } mien_stamps;
 
+/* Parts the rows that share a value, if the clock is coarser than the rows. */
+void mien_spread_stamps(const mien_take *take, mien_stamps *stamps, double per_second);
+
 /* Sets the take's times, timing and frame base. `fps` is 0 if the user gave none. */
 bool mien_time_take(mien_take *take, mien_stamps *stamps, double fps, mien_arena *scratch,
                     mien_error *error);

@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LONGEST_CELL = 65536, LONGEST_NUMBER = 80, OTHER_COLUMNS = 64 };
+enum { LONGEST_CELL = 65536, OTHER_COLUMNS = 64 };
 
 typedef struct csv_reader {
     const mien_csv_scan *scan;
@@ -143,14 +143,7 @@ bool mien_csv_read(const mien_csv_scan *scan, const mien_host *host, mien_error 
 }
 
 bool mien_csv_number(const char *cell, double *value) {
-    size_t length = strlen(cell);
-    const char *stop = mien_read_number(cell, cell + length, value);
-    char pointed[LONGEST_NUMBER];
-    if (stop && *stop == ',' && length < sizeof pointed) {
-        memcpy(pointed, cell, length + 1);
-        pointed[stop - cell] = '.';
-        stop = mien_read_number(pointed, pointed + length, value);
-    }
+    const char *stop = mien_read_number(cell, cell + strlen(cell), value);
     if (stop && strcmp(stop + (*stop == ' '), "%") == 0) {
         *value /= 100;
         stop = "";

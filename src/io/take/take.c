@@ -43,13 +43,8 @@ static bool check_options(const mien_take_options *options, mien_error *error) {
 
 static bool name_take(mien_take *take, const char *path, mien_error *error) {
     take->path = mien_arena_string(&take->arena, path, error);
-    char *name = take->path ? mien_arena_string(&take->arena, mien_path_name(path), error) : NULL;
-    char *dot = name ? strrchr(name, '.') : NULL;
-    if (dot && dot > name) {
-        *dot = 0;
-    }
-    take->info.name = name;
-    return name != NULL;
+    take->info.name = take->path ? mien_path_stem(&take->arena, path, error) : NULL;
+    return take->info.name != NULL;
 }
 
 static mien_take *parse_take(mien_bytes text, const char *path, const mien_take_options *options,
