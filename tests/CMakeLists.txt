@@ -29,6 +29,18 @@ function(mien_add_tests)
   endforeach()
 endfunction()
 
+# mien_add_program_tests(names...) makes the test FOLDER-NAME of each test_NAME.py, which runs the
+# mien program through support/program.py.
+function(mien_add_program_tests)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+  set(environment MIEN=$<TARGET_FILE:mien-cli> MIEN_SHARED_DIR=${MIEN_SHARED_DIR}
+                  PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support)
+  foreach(name IN LISTS ARGN)
+    add_test(NAME ${folder}-${name} COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py -v)
+    set_tests_properties(${folder}-${name} PROPERTIES LABELS ${folder} ENVIRONMENT "${environment}")
+  endforeach()
+endfunction()
+
 # mien_add_conformance(NAME arguments...) runs the outside suite on the mien program.
 function(mien_add_conformance name)
   add_test(NAME conformance-${name} COMMAND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/conformance.sh

@@ -136,9 +136,11 @@ static int check_usage(const arguments *given) {
     if (output_format(given) == MIEN_FORMAT_MIEN && argument_given(given, "compress")) {
         return report_usage(given->command, "--compress is for GLB: a .mien file is used in place");
     }
-    for (size_t i = 0; map && i <= given->operand_count; i++) {
-        const char *other = i < given->operand_count ? given->operands[i] : path;
-        if (same_file(map, other) || strcmp(map, other) == 0) {
+    const char *const others[] = {path, argument_text(given, "take"), argument_text(given, "rig")};
+    size_t count = given->operand_count;
+    for (size_t i = 0; map && i < count + sizeof others / sizeof *others; i++) {
+        const char *other = i < count ? given->operands[i] : others[i - count];
+        if (other && (same_file(map, other) || strcmp(map, other) == 0)) {
             return report_usage(given->command, "--merge-map would write over %s", other);
         }
     }

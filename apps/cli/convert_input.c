@@ -10,7 +10,8 @@
 #include <stdlib.h>
 
 static const option input_table[] = {
-    {"scale", OPTION_POSITIVE, "X", .help = "multiply every length; 0.01 turns centimetres into metres"},
+    {"scale", OPTION_POSITIVE, "X",
+     .help = "multiply every length; 0.01 turns centimetres into metres"},
     {.name = "sequence", .help = "the OBJ files are frames of an animation, at --fps (24)"},
     {"normals", OPTION_CHOICE, "missing|all|skip",
      .help = "which targets get computed normal deltas (missing for OBJ, otherwise skip)"},
@@ -26,18 +27,16 @@ int check_input_usage(const arguments *given) {
     bool sequence = argument_given(given, "sequence");
     if ((given->operand_count > 1 || sequence) && !names_obj_set(given)) {
         return report_usage(given->command, "%s an OBJ file first, as the base, not \"%s\"",
-                            sequence ? "--sequence needs" : "target files need", given->operands[0]);
+                            sequence ? "--sequence needs" : "target files need",
+                            given->operands[0]);
     }
     if (sequence && given->operand_count == 1) {
         return report_usage(given->command, "--sequence needs at least two frames");
     }
-    static const char *const of_takes[] = {"fps", "neutral", "gain", "mirror", "smooth"};
-    for (size_t i = sequence; i < sizeof of_takes / sizeof *of_takes; i++) {
-        if (argument_given(given, of_takes[i]) && !argument_given(given, "take")) {
-            return report_usage(given->command, "--%s needs --take%s", of_takes[i], i ? "" : " or --sequence");
-        }
+    if (argument_given(given, "fps") && !sequence && !argument_given(given, "take")) {
+        return report_usage(given->command, "--fps needs --take or --sequence");
     }
-    return 0;
+    return check_take_usage(given);
 }
 
 static mien_source *open_obj_set(const arguments *given, mien_error *error) {
@@ -48,18 +47,22 @@ static mien_source *open_obj_set(const arguments *given, mien_error *error) {
                         .sequence = argument_given(given, "sequence"),
                         .frames_per_second = (float)argument_number(given, "fps", 0),
                         .skip_normals = argument_choice(given, "normals") == NORMALS_SKIP};
-    return mien_source_load_obj_set(&set, &(mien_load_options){.root = argument_text(given, "root"), .host = &host}, error);
+    return mien_source_load_obj_set(
+        &set, &(mien_load_options){.root = argument_text(given, "root"), .host = &host}, error);
 }
 
 mien_source *open_input(const arguments *given, mien_error *error) {
     bool obj = names_obj_set(given);
-    size_t normals = argument_given(given, "normals") ? argument_choice(given, "normals") : NORMALS_SKIP;
+    size_t normals =
+        argument_given(given, "normals") ? argument_choice(given, "normals") : NORMALS_SKIP;
     bool computes = normals == NORMALS_ALL || (normals == NORMALS_MISSING && !obj);
     float scale = (float)argument_number(given, "scale", 1);
-    mien_source *source = obj ? open_obj_set(given, error) : open_source(given, given->operands[0], error);
-    if (source && ((obj && !add_rig_file(given, source, error)) ||
-                   (scale != 1 && !mien_source_scale(source, scale, error)) ||
-                   (computes && !mien_source_compute_normals(source, normals == NORMALS_ALL, error)))) {
+    mien_source *source =
+        obj ? open_obj_set(given, error) : open_source(given, given->operands[0], error);
+    if (source &&
+        ((obj && !add_rig_file(given, source, error)) ||
+         (scale != 1 && !mien_source_scale(source, scale, error)) ||
+         (computes && !mien_source_compute_normals(source, normals == NORMALS_ALL, error)))) {
         mien_source_destroy(source);
         return NULL;
     }
@@ -100,7 +103,8 @@ bool measure_scene(const mien_model_desc *desc, double size[3]) {
     mien_model *model = meshes ? mien_model_create(&bare, NULL) : NULL;
     mien_instance *instance = model ? mien_instance_create(model, &silent, NULL) : NULL;
     posed_parts posed = {.model = NULL};
-    bool measured = instance && deform_parts(&posed, model, instance, mien_deform_batch, &silent, NULL) &&
+    bool measured = instance &&
+                    deform_parts(&posed, model, instance, mien_deform_batch, &silent, NULL) &&
                     measure_parts(&posed, size);
     free_parts(&posed);
     mien_instance_destroy(instance);

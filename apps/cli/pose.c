@@ -71,14 +71,13 @@ static bool write_vertices(const arguments *given, const mien_model *model,
     if (!backend) {
         return false;
     }
-    const char *path = argument_text(given, "output");
     mien_host host = terminal_host(given);
     posed_parts posed;
     bool ok =
         deform_parts(&posed, model, instance,
                      argument_given(given, "recompute-normals") ? NULL : backend, &host, error);
-    if (ok && path) {
-        ok = mien_save_with(path, write_obj, &posed, error);
+    if (ok && argument_given(given, "output")) {
+        ok = save_obj(given, &posed, error);
     } else if (ok) {
         print_parts(&posed);
     }

@@ -1,6 +1,8 @@
 /* A pose as Wavefront OBJ: an object for each node, and a group for each of its primitives. */
+#include "cli/pose_mtl.h"
 #include "cli/pose_parts.h"
 #include "common/report.h"
+#include "mien/save.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,24 +15,10 @@ typedef struct line_numbers {
 typedef struct obj_writer {
     FILE *file;
     const posed_parts *posed;
+    material_library library;
     line_numbers written; /* how many lines of each kind there are so far */
     line_numbers *firsts; /* for each job */
 } obj_writer;
-
-/* One word, which cannot start a comment or continue the line. */
-static void write_name(FILE *file, const char *name, const char *kind, uint32_t number) {
-    char word[256];
-    if (*name) {
-        (void)snprintf(word, sizeof word, "%s", name);
-    } else {
-        (void)snprintf(word, sizeof word, "%s%u", kind, number);
-    }
-    mien_make_printable(word);
-    for (char *at = word; (at = strpbrk(at, " #\\")) != NULL;) {
-        *at = '_';
-    }
-    (void)fputs(word, file);
-}
 
 static line_numbers write_vertices(obj_writer *writer, const mien_job *job) {
     FILE *file = writer->file;
@@ -140,22 +128,21 @@ static void write_elements(FILE *file, const mien_primitive *primitive, size_t v
 static void write_node_name(FILE *file, const char *keyword, const mien_model_desc *desc,
                             uint32_t index) {
     const mien_node *node = &desc->nodes[index];
-    (void)fputs(keyword, file);
-    write_name(file, *node->name ? node->name : desc->groups[node->group].name, "node", index);
+    const char *name = *node->name ? node->name : desc->groups[node->group].name;
+    (void)fprintf(file, "%s%s", keyword, make_obj_word(name, "node", index).text);
 }
 
-static void write_group(FILE *file, const posed_parts *posed, const posed_part *part) {
+static void write_group(const obj_writer *writer, const posed_part *part) {
+    FILE *file = writer->file;
+    const posed_parts *posed = writer->posed;
     const mien_model_desc *desc = mien_model_describe(posed->model);
     write_node_name(file, "g ", desc, part->part.node);
     if (desc->groups[desc->nodes[part->part.node].group].primitive_count > 1) {
         (void)fprintf(file, ".%u", part->part.primitive);
     }
-    uint32_t material = part_primitive(posed, part)->material;
-    if (material != MIEN_NONE) {
-        (void)fputs("\nusemtl ", file);
-        write_name(file, desc->materials[material].name, "material", material);
-    } else if (desc->material_count > 0) {
-        (void)fputs("\nusemtl default", file);
+    if (writer->library.path) {
+        (void)fprintf(file, "\nusemtl %s",
+                      material_name(&writer->library, part_primitive(posed, part)->material));
     }
     (void)fputc('\n', file);
 }
@@ -175,21 +162,37 @@ static bool write_part(obj_writer *writer, const posed_part *part, mien_error *e
     if (first->position == 0) {
         *first = write_vertices(writer, job);
     }
-    write_group(writer->file, posed, part);
+    write_group(writer, part);
     write_elements(writer->file, part_primitive(posed, part), job->positions.count, *first,
                    mirrored);
     free(mirrored);
     return true;
 }
 
-bool write_obj(FILE *file, void *user, mien_error *error) {
-    obj_writer writer = {.file = file, .posed = user};
-    writer.firsts = allocate_zeroed(writer.posed->job_count, sizeof *writer.firsts, error);
-    bool ok = writer.firsts != NULL;
+static bool write_obj(FILE *file, void *user, mien_error *error) {
+    obj_writer *writer = user;
+    writer->file = file;
     (void)fprintf(file, "# Posed by mien %s\n", mien_version());
-    for (size_t i = 0; ok && i < writer.posed->part_count; i++) {
-        ok = write_part(&writer, &writer.posed->parts[i], error);
+    if (writer->library.path) {
+        const char *slash = strrchr(writer->library.path, '/');
+        const char *name = slash ? slash + 1 : writer->library.path;
+        (void)fprintf(file, "mtllib %.*s\n", (int)strcspn(name, "\r\n"), name);
     }
+    bool ok = true;
+    for (size_t i = 0; ok && i < writer->posed->part_count; i++) {
+        ok = write_part(writer, &writer->posed->parts[i], error);
+    }
+    return ok;
+}
+
+bool save_obj(const arguments *given, const posed_parts *posed, mien_error *error) {
+    const char *path = argument_text(given, "output");
+    obj_writer writer = {.posed = posed};
+    writer.firsts = allocate_zeroed(posed->job_count, sizeof *writer.firsts, error);
+    bool ok = writer.firsts && open_library(&writer.library, posed->model, path, error) &&
+              mien_save_with(path, write_obj, &writer, error) &&
+              save_library(&writer.library, given, error);
+    close_library(&writer.library);
     free(writer.firsts);
     return ok;
 }

@@ -3,9 +3,8 @@
 #define MIEN_APPS_CLI_POSE_PARTS_H
 
 #include "common/backends.h"
+#include "common/options.h"
 #include "mien/instance.h"
-
-#include <stdio.h>
 
 typedef struct posed_part {
     mien_part part;
@@ -30,7 +29,7 @@ void free_parts(posed_parts *posed);
 
 const mien_primitive *part_primitive(const posed_parts *posed, const posed_part *part);
 
-/* For mien_save_with, with the posed_parts as `user`. */
-bool write_obj(FILE *file, void *user, mien_error *error);
+/* Writes the file that -o names, and its materials beside it. */
+bool save_obj(const arguments *given, const posed_parts *posed, mien_error *error);
 
 #endif

@@ -34,6 +34,16 @@ static const option take_table[] = {
 
 const option_group take_options = OPTION_GROUP("Take", take_table);
 
+int check_take_usage(const arguments *given) {
+    static const char *const adjustments[] = {"neutral", "gain", "mirror", "smooth"};
+    for (size_t i = 0; i < sizeof adjustments / sizeof adjustments[0]; i++) {
+        if (argument_given(given, adjustments[i]) && !argument_given(given, "take")) {
+            return report_usage(given->command, "--%s needs --take", adjustments[i]);
+        }
+    }
+    return 0;
+}
+
 /* NULL if the option is not given, as the library's optional numbers are. */
 static const float *optional_number(const arguments *given, const char *name, float *room) {
     *room = (float)argument_number(given, name, 0);

@@ -12,6 +12,9 @@ extern const option_group model_options;
 /* --take, and how to read it: --fps, --neutral, --gain, --mirror and --smooth. */
 extern const option_group take_options;
 
+/* Reports those that change a take when there is none, and returns the exit status. */
+int check_take_usage(const arguments *given);
+
 /* `path` is a file or builtin:NAME. These follow model_options and host_options. */
 mien_model *open_model(const arguments *given, const char *path, mien_error *error);
 mien_source *open_source(const arguments *given, const char *path, mien_error *error);

@@ -20,19 +20,11 @@ static const option pose_table[] = {
 const option_group pose_options = OPTION_GROUP("Pose", pose_table);
 
 int check_pose_usage(const arguments *given) {
-    if (argument_given(given, "take")) {
-        return 0;
-    }
-    if (argument_given(given, "time") && !argument_given(given, "clip")) {
+    if (argument_given(given, "time") && !argument_given(given, "clip") &&
+        !argument_given(given, "take")) {
         return report_usage(given->command, "--time needs --clip or --take");
     }
-    static const char *const adjustments[] = {"neutral", "gain", "mirror", "smooth"};
-    for (size_t i = 0; i < sizeof adjustments / sizeof adjustments[0]; i++) {
-        if (argument_given(given, adjustments[i])) {
-            return report_usage(given->command, "--%s needs --take", adjustments[i]);
-        }
-    }
-    return 0;
+    return check_take_usage(given);
 }
 
 static bool apply_weights(mien_instance *instance, const char *text, mien_error *error) {

@@ -22,6 +22,12 @@ typedef struct mien_target_origins {
         *targets; /* for each target, its number in the file or MIEN_NONE; NULL if unchanged */
 } mien_target_origins;
 
+/* Triangles in a row of one of the first node's primitives, under an OBJ group's name. */
+typedef struct mien_named_run {
+    const char *name;
+    size_t primitive, first, count;
+} mien_named_run;
+
 /* Arrays may be shared or may point into the file's bytes, so an edit builds new ones in the arena
  * and swaps them in once nothing more can fail. */
 struct mien_source {
@@ -34,6 +40,8 @@ struct mien_source {
     mien_model_desc desc;
 
     const mien_surface *surfaces; /* NULL, or one for each material if there is no document */
+    const mien_named_run *named_runs;
+    size_t named_run_count;
     mien_gltf_document *document; /* NULL unless it was read from glTF */
     void (*release_document)(mien_gltf_document *document);
     mien_vertex_origins *vertex_origins; /* NULL, or one for each mesh */
@@ -48,7 +56,7 @@ struct mien_source {
 /* An empty source, with `desc.host` set and a scale of 1. */
 mien_source *mien_source_begin(const char *name, const mien_host *host, mien_error *error);
 
-/* Adds a path, which must last as long as the source, to mien_source_files. */
+/* Adds a resolved path, which must last as long as the source, to mien_source_files. */
 bool mien_source_note_file(mien_source *source, const char *path, mien_error *error);
 
 /* Checks all that packing would. */

@@ -152,6 +152,31 @@ class Files(ProgramTest):
         elements = [line for line in self.obj(gltf) if line[0] in "fu"]
         self.assertEqual(elements, ["usemtl default", "f 1 2 3", "usemtl skin", "f 4//1 5//2 6//3"])
 
+    def test_materials_are_written_beside_the_obj_but_never_over_the_users(self):
+        gltf = Gltf()
+        gltf.primitive["material"] = 1
+        colour = {"baseColorFactor": [0.5, 0.25, 0, 0.75]}
+        gltf.json["materials"] = [{"name": "a b"}, {"name": "a_b", "pbrMetallicRoughness": colour}]
+        model = self.save(gltf)
+        for _ in range(2):
+            self.assertEqual(self.mien("pose", model, "-o", "my pose.obj").stderr, "")
+        self.assertIn(b"mtllib my pose.mtl\n", self.read("my pose.obj"))
+        self.assertIn(b"usemtl a_b~1\n", self.read("my pose.obj"))
+        self.assertIn(b"newmtl a_b~1\nKd 0.5 0.25 0\nd 0.75\n", self.read("my pose.mtl"))
+        self.assertEqual(self.mien("pose", "my pose.obj", "--json").stderr, "")
+        self.write("my pose.mtl", "newmtl mine\n")
+        self.mien("pose", model, "-o", "my pose.obj", says="my pose.mtl is left as it is")
+        self.assertEqual(self.read("my pose.mtl"), b"newmtl mine\n")
+
+    def test_a_skinned_node_of_scale_0_is_baked_into_a_glb(self):
+        gltf = Gltf()
+        gltf.primitive["attributes"]["JOINTS_0"] = gltf.add([0] * 12, "VEC4", "H")
+        gltf.primitive["attributes"]["WEIGHTS_0"] = gltf.add([1, 0, 0, 0] * 3, "VEC4")
+        gltf.json["skins"] = [{"joints": [1]}]
+        gltf.json["nodes"] = [{"mesh": 0, "skin": 0, "scale": [0] * 3}, {"translation": [0, 0, 2]}]
+        self.mien("pose", self.save(gltf), "--set", "up=1", "-o", "posed.glb")
+        self.assert_lifts([3, 2, 2], "posed.glb")
+
     def test_mirroring_flips_the_winding(self):
         gltf = Gltf()
         gltf.json["nodes"] = [{"mesh": 0, "scale": scale} for scale in ([-1, 1, 1], [-1, -1, 1])]

@@ -7,7 +7,8 @@ enum { ROWS = 9, COLUMNS = 5, VERTICES = ROWS * COLUMNS, INDICES = 6 * (ROWS - 1
 enum { SLOPE_X, SLOPE_Y, BEND, QUARTER_TURN, SHEAR, TEAR, FLATTEN, TARGETS };
 
 typedef struct half {
-    float positions[VERTICES][3], normals[VERTICES][3], tangents[VERTICES][4], texcoords[VERTICES][2];
+    float positions[VERTICES][3], normals[VERTICES][3], tangents[VERTICES][4],
+        texcoords[VERTICES][2];
 } half;
 
 typedef struct sheet {
@@ -20,7 +21,8 @@ typedef struct sheet {
 
 static mien_error error;
 
-static void fill_deltas(float deltas[TARGETS][VERTICES][3], size_t v, const float *at, size_t side) {
+static void fill_deltas(float deltas[TARGETS][VERTICES][3], size_t v, const float *at,
+                        size_t side) {
     float x = at[0];
     float y = at[1];
     deltas[SLOPE_X][v][2] = x;
@@ -52,12 +54,19 @@ static mien_mesh *make_half(half *own, size_t side, const float *normal, bool te
     for (size_t t = 0; t < TARGETS; t++) {
         targets[t] = (mien_target){.positions = {.data = deltas[t], .count = VERTICES}};
     }
-    mien_mesh *mesh = mien_mesh_create(
-        &(mien_mesh_desc){.positions = {own->positions, VERTICES, 0}, .normals = {own->normals, VERTICES, 0},
-                          .tangents = {own->tangents, VERTICES, 0}, .texcoords = {textured ? own->texcoords : NULL, textured ? VERTICES : 0, 0},
-                          .targets = targets, .target_count = TARGETS, .joints = {joints, VERTICES, 0},
-                          .joint_weights = {weights, VERTICES, 0}, .influence_count = 2, .tolerance = &(float){0}},
-        &error);
+    mien_mesh *mesh =
+        mien_mesh_create(&(mien_mesh_desc){.positions = {own->positions, VERTICES, 0},
+                                           .normals = {own->normals, VERTICES, 0},
+                                           .tangents = {own->tangents, VERTICES, 0},
+                                           .texcoords = {textured ? own->texcoords : NULL,
+                                                         textured ? VERTICES : 0, 0},
+                                           .targets = targets,
+                                           .target_count = TARGETS,
+                                           .joints = {joints, VERTICES, 0},
+                                           .joint_weights = {weights, VERTICES, 0},
+                                           .influence_count = 2,
+                                           .tolerance = &(float){0}},
+                         &error);
     assert_ok(mesh, error);
     return mesh;
 }
@@ -65,10 +74,13 @@ static mien_mesh *make_half(half *own, size_t side, const float *normal, bool te
 static const float up[3] = {0, 0, 1};
 static const float leaning[3] = {0, 0.6F, 0.8F};
 
-static void open_sheet(sheet *own, const float *left, const float *right, bool textured, const mien_host *host) {
+static void open_sheet(sheet *own, const float *left, const float *right, bool textured,
+                       const mien_host *host) {
     for (uint32_t quad = 0; quad < INDICES / 6; quad++) {
         uint32_t v = quad / (COLUMNS - 1) * COLUMNS + quad % (COLUMNS - 1);
-        memcpy(own->indices + 6 * (size_t)quad, (uint32_t[]){v, v + 1, v + COLUMNS + 1, v, v + COLUMNS + 1, v + COLUMNS}, sizeof(uint32_t[6]));
+        memcpy(own->indices + 6 * (size_t)quad,
+               (uint32_t[]){v, v + 1, v + COLUMNS + 1, v, v + COLUMNS + 1, v + COLUMNS},
+               sizeof(uint32_t[6]));
     }
     for (size_t side = 0; side < 2; side++) {
         own->meshes[side] = make_half(&own->rest[side], side, side ? right : left, textured);
@@ -93,10 +105,13 @@ static void pose_sheet(sheet *own, const float *weights, mien_job placing, bool 
         jobs[side].normals = (mien_output){own->posed[side].normals, VERTICES, 0};
         jobs[side].tangents = (mien_output){own->posed[side].tangents, VERTICES, 0};
     }
-    assert_ok(recompute ? mien_normals_deform(own->normals, jobs, 2, &error) : mien_deform_batch(jobs, 2, &error), error);
+    assert_ok(recompute ? mien_normals_deform(own->normals, jobs, 2, &error)
+                        : mien_deform_batch(jobs, 2, &error),
+              error);
 }
 
-#define POSE(own, ...) pose_sheet(own, (const float[TARGETS]){__VA_ARGS__}, (mien_job){.mesh = NULL}, true)
+#define POSE(own, ...)                                                                             \
+    pose_sheet(own, (const float[TARGETS]){__VA_ARGS__}, (mien_job){.mesh = NULL}, true)
 
 static void assert_points(const float *got, double x, double y, double z) {
     double length = sqrt(x * x + y * y + z * z);
@@ -164,8 +179,10 @@ TEST(a_seam_stays_closed_until_a_target_tears_it) {
     assert_points(own.posed[1].normals[RIGHT_OF_SEAM], -1, 0, 1);
     POSE(&own, [BEND] = 1);
     for (size_t v = 0; v < VERTICES; v += COLUMNS) {
-        assert_memory_equal(own.posed[0].normals[v + COLUMNS - 1], own.posed[1].normals[v], sizeof(float[3]));
-        assert_memory_equal(own.posed[0].tangents[v + COLUMNS - 1], own.posed[1].tangents[v], sizeof(float[4]));
+        assert_memory_equal(own.posed[0].normals[v + COLUMNS - 1], own.posed[1].normals[v],
+                            sizeof(float[3]));
+        assert_memory_equal(own.posed[0].tangents[v + COLUMNS - 1], own.posed[1].tangents[v],
+                            sizeof(float[4]));
     }
     assert_true(own.posed[1].normals[0][0] > 0.3F);
     close_sheet(&own);
@@ -178,11 +195,15 @@ TEST(each_side_of_a_hard_edge_follows_only_its_own_triangles) {
     sheet alone;
     open_sheet(&alone, leaning, up, true, NULL);
     mien_normals *right = mien_normals_create(&alone.patches[1], 1, NULL, &error);
-    mien_job job = {.mesh = alone.meshes[1], .weights = (const float[]){[BEND] = 1}, .weight_count = BEND + 1,
+    mien_job job = {.mesh = alone.meshes[1],
+                    .weights = (const float[]){[BEND] = 1},
+                    .weight_count = BEND + 1,
                     .normals = {alone.posed[1].normals, VERTICES, 0}};
     assert_ok(right && mien_normals_deform(right, &job, 1, &error), error);
-    assert_memory_equal(own.posed[1].normals, alone.posed[1].normals, sizeof alone.posed[1].normals);
-    assert_true(own.posed[0].normals[LEFT_OF_SEAM][1] - own.posed[1].normals[RIGHT_OF_SEAM][1] > 0.3F);
+    assert_memory_equal(own.posed[1].normals, alone.posed[1].normals,
+                        sizeof alone.posed[1].normals);
+    assert_true(own.posed[0].normals[LEFT_OF_SEAM][1] - own.posed[1].normals[RIGHT_OF_SEAM][1] >
+                0.3F);
     mien_normals_destroy(right);
     close_sheet(&alone);
     close_sheet(&own);
@@ -194,7 +215,8 @@ TEST(recomputed_normals_are_skinned_and_mirrored_like_authored_ones) {
     sheet sloped;
     open_sheet(&own, up, up, true, NULL);
     open_sheet(&sloped, leaning, leaning, true, NULL);
-    const mien_job placings[] = {{.joints = joints, .joint_count = 2}, {.transform = joints}, {.transform = joints + 16}};
+    const mien_job placings[] = {
+        {.joints = joints, .joint_count = 2}, {.transform = joints}, {.transform = joints + 16}};
     for (size_t i = 0; i < COUNT_OF(placings); i++) {
         pose_sheet(&own, (const float[TARGETS]){[SLOPE_Y] = -0.75F}, placings[i], true);
         pose_sheet(&sloped, (const float[TARGETS]){0}, placings[i], false);
@@ -213,7 +235,8 @@ TEST(recomputed_normals_are_skinned_and_mirrored_like_authored_ones) {
 TEST(a_two_sided_sheet_keeps_its_authored_normals) {
     sheet own;
     open_sheet(&own, up, up, true, NULL);
-    const mien_patch sides[] = {{own.meshes[0], (const uint32_t[]){0, 1, 5}, 3}, {own.meshes[0], (const uint32_t[]){0, 5, 1}, 3}};
+    const mien_patch sides[] = {{own.meshes[0], (const uint32_t[]){0, 1, 5}, 3},
+                                {own.meshes[0], (const uint32_t[]){0, 5, 1}, 3}};
     mien_normals *normals = mien_normals_create(sides, 2, NULL, &error);
     mien_job jobs[2] = {{.mesh = own.meshes[0], .weights = &(float){1}, .weight_count = 1}};
     jobs[1] = jobs[0];
@@ -222,6 +245,63 @@ TEST(a_two_sided_sheet_keeps_its_authored_normals) {
     assert_points(own.posed[0].normals[0], 0, 0, 1);
     mien_normals_destroy(normals);
     close_sheet(&own);
+}
+
+TEST(every_kernel_turns_them_alike) {
+    sheet own;
+    open_sheet(&own, leaning, leaning, true, NULL);
+    POSE(&own, [BEND] = 1, [SHEAR] = 0.5F);
+    half want = own.posed[0];
+    for (mien_kernel kernel = MIEN_KERNEL_PORTABLE; kernel < MIEN_KERNEL_COUNT; kernel++) {
+        if (mien_kernel_available(kernel)) {
+            pose_sheet(&own, (const float[TARGETS]){[BEND] = 1, [SHEAR] = 0.5F},
+                       (mien_job){.kernel = kernel}, true);
+            for (size_t v = 0; v < VERTICES; v++) {
+                assert_points(own.posed[0].normals[v], want.normals[v][0], want.normals[v][1],
+                              want.normals[v][2]);
+            }
+        }
+    }
+    close_sheet(&own);
+}
+
+/* The hub has too many triangles for a ring, and the smaller disc's areas underflow when squared.
+ */
+TEST(a_disc_of_any_size_tilts_with_its_hub) {
+    enum { SPOKES = 40 };
+    const float radii[] = {1, 1e-9F};
+    for (size_t i = 0; i < COUNT_OF(radii); i++) {
+        float positions[SPOKES + 1][3] = {{0}};
+        float deltas[SPOKES + 1][3] = {{0}};
+        float directions[SPOKES + 1][3] = {[SPOKES] = {0, 0, 1}};
+        uint32_t indices[SPOKES][3];
+        for (uint32_t v = 0; v < SPOKES; v++) {
+            positions[v][0] = deltas[v][2] = radii[i] * cosf((float)v * 6.2831853F / SPOKES);
+            positions[v][1] = radii[i] * sinf((float)v * 6.2831853F / SPOKES);
+            directions[v][2] = 1;
+            memcpy(indices[v], (uint32_t[]){SPOKES, v, (v + 1) % SPOKES}, sizeof *indices);
+        }
+        mien_target tilt = {.positions = {.data = deltas, .count = SPOKES + 1}};
+        mien_mesh *mesh =
+            mien_mesh_create(&(mien_mesh_desc){.positions = {positions, SPOKES + 1, 0},
+                                               .normals = {directions, SPOKES + 1, 0},
+                                               .targets = &tilt,
+                                               .target_count = 1,
+                                               .tolerance = &(float){0}},
+                             &error);
+        mien_patch patch = {mesh, (const uint32_t *)indices, sizeof indices / sizeof(uint32_t)};
+        mien_normals *normals = mien_normals_create(&patch, 1, NULL, &error);
+        mien_job job = {.mesh = mesh,
+                        .weights = &(float){2},
+                        .weight_count = 1,
+                        .normals = {directions, SPOKES + 1, 0}};
+        assert_ok(normals && mien_normals_deform(normals, &job, 1, &error), error);
+        for (size_t v = 0; v <= SPOKES; v++) {
+            assert_points(directions[v], -2, 0, 1);
+        }
+        mien_normals_destroy(normals);
+        mien_mesh_destroy(mesh);
+    }
 }
 
 static bool create_normals(const mien_host *host, void *context, mien_error *failure) {
@@ -236,13 +316,20 @@ TEST(bad_calls_and_failed_allocations_are_errors) {
     own.patches[1].indices = NULL;
     fail_each_allocation(create_normals, own.patches);
     assert_refused(mien_normals_create(NULL, 1, NULL, &error), error, MIEN_ERROR_ARGUMENT, "NULL");
-    assert_refused(mien_normals_create(&(mien_patch){NULL, NULL, 0}, 1, NULL, &error), error, MIEN_ERROR_ARGUMENT, "no mesh");
-    assert_refused(mien_normals_create(&(mien_patch){own.meshes[0], &(uint32_t){VERTICES}, 1}, 1, NULL, &error), error, MIEN_ERROR_DATA, "vertex 45 of 45");
+    assert_refused(mien_normals_create(&(mien_patch){NULL, NULL, 0}, 1, NULL, &error), error,
+                   MIEN_ERROR_ARGUMENT, "no mesh");
+    assert_refused(mien_normals_create(&(mien_patch){own.meshes[0], &(uint32_t){VERTICES}, 1}, 1,
+                                       NULL, &error),
+                   error, MIEN_ERROR_DATA, "vertex 45 of 45");
     mien_job jobs[2] = {{.mesh = own.meshes[0]}, {.mesh = own.meshes[0]}};
-    assert_refused(mien_normals_deform(own.normals, jobs, 1, &error), error, MIEN_ERROR_ARGUMENT, "each patch");
-    assert_refused(mien_normals_deform(NULL, jobs, 2, &error), error, MIEN_ERROR_ARGUMENT, "each patch");
-    assert_refused(mien_normals_deform(own.normals, NULL, 2, &error), error, MIEN_ERROR_ARGUMENT, "each patch");
-    assert_refused(mien_normals_deform(own.normals, jobs, 2, &error), error, MIEN_ERROR_ARGUMENT, "job 1");
+    assert_refused(mien_normals_deform(own.normals, jobs, 1, &error), error, MIEN_ERROR_ARGUMENT,
+                   "each patch");
+    assert_refused(mien_normals_deform(NULL, jobs, 2, &error), error, MIEN_ERROR_ARGUMENT,
+                   "each patch");
+    assert_refused(mien_normals_deform(own.normals, NULL, 2, &error), error, MIEN_ERROR_ARGUMENT,
+                   "each patch");
+    assert_refused(mien_normals_deform(own.normals, jobs, 2, &error), error, MIEN_ERROR_ARGUMENT,
+                   "job 1");
     jobs[1] = (mien_job){.mesh = own.meshes[1], .weights = &(float){NAN}, .weight_count = 1};
     assert_false(mien_normals_deform(own.normals, jobs, 2, &error));
     close_sheet(&own);
@@ -258,6 +345,8 @@ int main(void) {
         cmocka_unit_test(recomputed_normals_are_skinned_and_mirrored_like_authored_ones),
         cmocka_unit_test(a_two_sided_sheet_keeps_its_authored_normals),
         cmocka_unit_test(bad_calls_and_failed_allocations_are_errors),
+        cmocka_unit_test(every_kernel_turns_them_alike),
+        cmocka_unit_test(a_disc_of_any_size_tilts_with_its_hub),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

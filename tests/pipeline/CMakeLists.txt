@@ -17,11 +17,11 @@ mien_add_conformance(via-glb gltf corpus --via glb)
 mien_add_conformance(via-mien gltf corpus --via mien)
 
 set(mien $<TARGET_FILE:mien-cli>)
-foreach(name convert check)
-  add_test(NAME pipeline-${name} COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py ${mien}
-           $<$<TARGET_EXISTS:mien-example-bake>:$<TARGET_FILE_DIR:mien-cli>/mien-example-bake>)
-  set_tests_properties(pipeline-${name} PROPERTIES LABELS pipeline)
-endforeach()
+mien_add_program_tests(convert check)
+if(MIEN_EXAMPLES)
+  set_property(TEST pipeline-convert APPEND PROPERTY ENVIRONMENT
+               MIEN_EXAMPLE_BAKE=$<TARGET_FILE:mien-example-bake>)
+endif()
 
 add_test(NAME pipeline-blender COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/blender.sh ${mien} ${MIEN_SHARED_DIR}/corpus)
 set_tests_properties(pipeline-blender PROPERTIES SKIP_RETURN_CODE 77 LABELS oracles)

@@ -15,6 +15,9 @@ fi
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 tar -xf "$corpus/face/obj.tar.xz" -C "$scratch"
+# The scan has no groups, so it is given two.
+sed -i -e '/^usemtl M_Face/i g skin' -e '/^usemtl M_BackHead/i g the rest' \
+    "$scratch/generic_neutral_mesh.obj"
 "$mien" convert "$scratch/generic_neutral_mesh.obj" "$scratch"/*.obj --scale 0.01 \
     --take "$corpus/capture/live-link-face.csv" -o "$scratch/face.glb"
 "$mien" pose "$scratch/face.glb" --clip 0 --time 30 --json >"$scratch/pose.json"

@@ -19,6 +19,9 @@ names = [key.name for key in face.data.shape_keys.key_blocks[1:]]
 files = {path.stem for path in folder.glob("*.obj")} - {"generic_neutral_mesh"}
 assert len(names) == 57 and set(names) == files, names
 
+groups = {run["name"] for run in face["groups"]}
+assert groups == {"skin", "the rest"}, groups
+
 scene = bpy.context.scene
 seconds = face.data.shape_keys.animation_data.action.frame_range[1] / scene.render.fps
 assert abs(seconds - 134.38) < 0.1, seconds

@@ -1,6 +1,8 @@
 """mien check."""
 
-from program import ProgramTest, main
+import unittest
+
+from program import ProgramTest
 
 SIDE = 40
 
@@ -11,6 +13,8 @@ def index(column, row, half=0):
 
 class Check(ProgramTest):
     """The base is two grids, in units of one cell, that meet in a seam."""
+
+    example = "pipeline"
 
     def setUp(self):
         super().setUp()
@@ -36,7 +40,7 @@ class Check(ProgramTest):
             "check base.obj " + " ".join(f"{name}.target" for name in targets) + " " + options
         )
         self.report = self.json(self.line, status)
-        self.text = self.mien(self.line, status).stdout.decode()
+        self.text = self.shell(self.line, status).stdout.decode()
         return {(finding["kind"], finding["name"]) for finding in self.report["findings"]}
 
     def test_sound_targets_raise_no_alarm(self):
@@ -79,7 +83,7 @@ class Check(ProgramTest):
         self.assertEqual(self.found(targets, "--normals skip"), {("no_normals", "bump")})
 
     def test_colliding_names(self):
-        self.mien("convert tent.obj lean.obj raise.target -o tent.glb")
+        self.shell("convert tent.obj lean.obj raise.target -o tent.glb")
         (self.folder / "tent.glb").write_bytes(
             self.read("tent.glb").replace(b'"raise"', b'"lean" ')
         )
@@ -102,8 +106,8 @@ class Check(ProgramTest):
         self.assertIn(
             ("take_drives_nothing", "wind"), self.found({"wink": {52: 1}}, "--take wind.csv", 1)
         )
-        self.mien("check missing.glb", 1)
-        self.mien("check tent.obj --take missing.csv", 1)
+        self.shell("check missing.glb", 1)
+        self.shell("check tent.obj --take missing.csv", 1)
 
     def test_long_lists_are_cut_short(self):
         self.assertEqual(len(self.found({f"empty{n}": {} for n in range(100)})), 100)
@@ -111,13 +115,13 @@ class Check(ProgramTest):
         self.assertLess(len(self.text.splitlines()), 15)
 
     def test_it_ends_with_memory_and_the_error_in_millimetres(self):
-        self.mien("convert builtin:cube --tolerance 0.001 -o cube.mien")
+        self.shell("convert builtin:cube --tolerance 0.001 -o cube.mien")
         for line in ("check builtin:cube --tolerance 0.001", "check cube.mien"):
             report = self.json(line)
             self.assertTrue(0.1 < report["worst_error"] <= 1 and report["unit"] == "mm", report)
             self.assertLess(report["packed_bytes"], report["dense_bytes"])
-            self.assertRegex(self.mien(line).stdout.decode(), r"packed\.\nWorst error .* mm\.\n$")
+            self.assertRegex(self.shell(line).stdout.decode(), r"packed\.\nWorst error .* mm\.\n$")
 
 
 if __name__ == "__main__":
-    main()
+    unittest.main()

@@ -1,19 +1,22 @@
 """mien convert, and mien pose -o OUT.glb."""
 
 import json
+import os
 import resource
 import signal
 import struct
 import subprocess
-import sys
 import unittest
 
-from program import EXAMPLE_FILES, ProgramTest, main
+from program import EXAMPLES, ProgramTest
 
+BAKE = os.environ.get("MIEN_EXAMPLE_BAKE")
 SET = "tent.obj lean.obj raise.target --scale 0.01"
 
 
 class Convert(ProgramTest):
+    example = "pipeline"
+
     def assert_tip(self, model, want, pose="", vertex=4):
         first = 3 * vertex
         positions = self.json(f"pose {model} {pose}")["parts"][0]["positions"]
@@ -30,58 +33,58 @@ class Convert(ProgramTest):
 
     def test_a_set_and_a_take_become_either_format(self):
         for name in ("tent.glb", "tent.mien"):
-            said = self.mien(f"convert {SET} --take wind.csv -o {name}").stdout
+            said = self.shell(f"convert {SET} --take wind.csv -o {name}").stdout
             self.assertIn(b"5 vertices, 2 targets, 1 clip; it measures 2 x 1.5 x 2 m", said)
             self.assertEqual(self.targets(name), ["lean", "raise"])
             self.assert_tip(name, [0.3, 1.7, 0], "--clip wind --time 0.75")
 
     def test_the_commands_in_the_manual(self):
-        manual = (EXAMPLE_FILES.parents[1] / "docs" / "pipeline.md").read_text(encoding="utf-8")
+        manual = (EXAMPLES.parent / "docs" / "pipeline.md").read_text(encoding="utf-8")
         for line in manual.split("```sh\n")[1].split("```")[0].splitlines():
-            self.mien(line.removeprefix("mien "))
+            self.shell(line.removeprefix("mien "))
         self.assert_tip("leaning.glb", [0.6, 1.4, 0])
         self.assert_tip("tent.mien", [0, 1.75, 0])
 
     def test_a_forgotten_scale_gets_a_hint(self):
-        self.assertIn(b"--scale 0.01", self.mien("convert tent.obj -o tent.glb").stderr)
+        self.assertIn(b"--scale 0.01", self.shell("convert tent.obj -o tent.glb").stderr)
 
     def test_edits_may_write_over_their_input(self):
-        self.mien(f"convert {SET} --take wind.csv -o tent.glb")
-        self.mien("convert tent.glb --keep r* -o raised.glb")
+        self.shell(f"convert {SET} --take wind.csv -o tent.glb")
+        self.shell("convert tent.glb --keep r* -o raised.glb")
         self.assertEqual(self.targets("raised.glb"), ["raise"])
-        self.mien("convert tent.glb --bake raise=0.5 --normals all -o tent.glb")
+        self.shell("convert tent.glb --bake raise=0.5 --normals all -o tent.glb")
         self.assertEqual(self.targets("tent.glb"), ["lean"])
         self.assert_tip("tent.glb", [0.6, 1.65, 0], "--clip wind --time 0.5")
-        self.mien("convert tent.glb --drop #0 -o tent.glb")
+        self.shell("convert tent.glb --drop #0 -o tent.glb")
         self.assert_tip("tent.glb", [0, 1.75, 0])
 
     def test_compressing_and_pruning_shrink_a_glb(self):
         sizes = []
         for options in ("", "--compress", "--compress --tolerance 10"):
-            self.mien(f"convert builtin:cube {options} -o cube.glb")
+            self.shell(f"convert builtin:cube {options} -o cube.glb")
             sizes.append(len(self.read("cube.glb")))
         self.assertTrue(sizes[0] > sizes[1] > sizes[2], sizes)
 
     def test_a_packed_file_is_not_packed_again(self):
-        self.mien("convert builtin:cube -o cube.mien")
-        self.mien("convert cube.mien -o copy.mien")
+        self.shell("convert builtin:cube -o cube.mien")
+        self.shell("convert cube.mien -o copy.mien")
         self.assertEqual(self.read("cube.mien"), self.read("copy.mien"))
-        self.mien(f"convert {SET} -o tent.mien")
-        self.mien("convert tent.mien --take wind.csv -o tent.mien")
+        self.shell(f"convert {SET} -o tent.mien")
+        self.shell("convert tent.mien --take wind.csv -o tent.mien")
         self.assert_tip("tent.mien", [0, 2, 0], "--clip wind --time 1")
 
     def test_a_sequence_plays_its_frames(self):
         for frame in (10, 9, 8):
             self.write(f"f{frame}.obj", f"v {frame} 0 0\n")
-        self.mien("convert f10.obj f8.obj f9.obj --sequence --fps 2 -o frames.glb")
+        self.shell("convert f10.obj f8.obj f9.obj --sequence --fps 2 -o frames.glb")
         self.assert_tip("frames.glb", [9.5, 0, 0], "--clip sequence --time 0.75", vertex=0)
 
     def test_normal_deltas_are_added_on_request(self):
         self.write("tent.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nvn 0 0 1\nf 1//1 2//1 3//1\n")
         self.write("tilt.target", "2 0 -1 1\n")
-        self.mien("convert tent.obj tilt.target --normals skip -o flat.glb")
-        self.mien("convert flat.glb -o same.glb")
-        self.mien("convert flat.glb --normals missing -o turned.glb")
+        self.shell("convert tent.obj tilt.target --normals skip -o flat.glb")
+        self.shell("convert flat.glb -o same.glb")
+        self.shell("convert flat.glb --normals missing -o turned.glb")
         for model, want in (
             ("same.glb", 0),
             ("turned.glb", -1),
@@ -96,13 +99,13 @@ class Convert(ProgramTest):
             "soup.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3\nf 4 5 6\n"
         )
         self.write("part.target", "2 0 0 1\n")
-        self.mien("convert soup.obj part.target --merge-map map.txt -o soup.glb")
+        self.shell("convert soup.obj part.target --merge-map map.txt -o soup.glb")
         self.assertEqual(self.read("map.txt"), b"0 1 2 0 3 4\n")
-        self.mien("convert soup.glb --remap map.txt -o mapped.glb")
-        self.mien("convert soup.glb --weld positions -o welded.glb")
+        self.shell("convert soup.glb --remap map.txt -o mapped.glb")
+        self.shell("convert soup.glb --weld positions -o welded.glb")
         self.assertEqual(self.read("mapped.glb"), self.read("welded.glb"))
         self.write("map.txt", "\ufeff[5, 4, 3,\r\n 2, 1, 0]")
-        self.mien("convert soup.glb --remap map.txt -o turned.glb")
+        self.shell("convert soup.glb --remap map.txt -o turned.glb")
         self.assert_tip("turned.glb", [1, 1, 1], "--set part=1", vertex=3)
         for table, words in (
             ("0 1 2 0 2 3", b"apart"),
@@ -111,13 +114,14 @@ class Convert(ProgramTest):
             ("0 1 2 3 4 5 0", b"more"),
         ):
             self.write("map.txt", table)
-            self.assertIn(words, self.mien("convert soup.glb --remap map.txt -o bad.glb", 1).stderr)
+            done = self.shell("convert soup.glb --remap map.txt -o bad.glb", 1)
+            self.assertIn(words, done.stderr)
 
     def test_a_posed_copy_keeps_materials_and_needs_no_targets(self):
         self.write("look.mtl", "newmtl canvas\nKd 0.5 0.25 0\n")
         self.write("tent.obj", "mtllib look.mtl\nusemtl canvas\n" + self.read("tent.obj").decode())
-        self.mien(f"convert {SET} -o tent.glb")
-        self.mien("pose tent.glb --set lean=2 -o posed.glb")
+        self.shell(f"convert {SET} -o tent.glb")
+        self.shell("pose tent.glb --set lean=2 -o posed.glb")
         self.assert_tip("posed.glb", [1.2, 1.3, 0])
         document = self.document("posed.glb")
         (primitive,) = document["meshes"][0]["primitives"]
@@ -127,10 +131,23 @@ class Convert(ProgramTest):
         ]
         self.assertEqual(colour, [0.5, 0.25, 0, 1])
 
-    def test_standard_output_gets_only_the_file(self):
-        self.mien(f"convert {SET} -o tent.glb")
+    def test_groups_keep_their_names_without_a_warning(self):
+        faces = "f 1 2 3\no head\ng left ear\nf 1 2 3 4\n"
+        faces += "usemtl a\nf 1 2 3\ng\ng nose\nf 2 3 4\n"
+        self.write("parts.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n" + faces)
+        self.assertEqual(self.shell("convert parts.obj -o parts.glb").stderr, b"")
+        self.shell("convert parts.glb --scale 2 -o parts.glb")
+        fields = ("name", "primitive", "firstTriangle", "triangleCount")
+        runs = [("left ear", 0, 1, 2), ("left ear", 1, 0, 1), ("nose", 1, 1, 1)]
         self.assertEqual(
-            self.mien(f"convert {SET} --format glb -o /dev/stdout").stdout, self.read("tent.glb")
+            self.document("parts.glb")["nodes"][0]["extras"]["groups"],
+            [dict(zip(fields, run)) for run in runs],
+        )
+
+    def test_standard_output_gets_only_the_file(self):
+        self.shell(f"convert {SET} -o tent.glb")
+        self.assertEqual(
+            self.shell(f"convert {SET} --format glb -o /dev/stdout").stdout, self.read("tent.glb")
         )
 
     def test_a_failure_a_full_disk_or_a_kill_spares_the_input(self):
@@ -142,14 +159,16 @@ class Convert(ProgramTest):
             limit_files()
             signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
 
-        self.mien(f"convert {SET} -o tent.glb")
+        self.shell(f"convert {SET} -o tent.glb")
         before = self.read("tent.glb"), sorted(self.folder.iterdir())
-        self.assertIn(b'"lean"', self.mien("convert tent.glb --drop laen -o tent.glb", 1).stderr)
+        self.assertIn(b'"lean"', self.shell("convert tent.glb --drop laen -o tent.glb", 1).stderr)
         self.assertIn(
             b"cannot be written",
-            self.mien("convert tent.glb --scale 2 -o tent.glb", 1, preexec_fn=fill_disk).stderr,
+            self.shell("convert tent.glb --scale 2 -o tent.glb", 1, preexec_fn=fill_disk).stderr,
         )
-        self.mien("convert tent.glb --scale 2 -o tent.glb", -signal.SIGXFSZ, preexec_fn=limit_files)
+        self.shell(
+            "convert tent.glb --scale 2 -o tent.glb", -signal.SIGXFSZ, preexec_fn=limit_files
+        )
         self.assertEqual((self.read("tent.glb"), sorted(self.folder.iterdir())), before)
 
     def test_bad_usage_exits_2(self):
@@ -162,14 +181,15 @@ class Convert(ProgramTest):
             "tent.obj --scale 0 -o a.glb",
             "tent.obj --merge-map tent.obj -o a.glb",
             "tent.obj --merge-map a.glb -o a.glb",
+            "tent.obj --take wind.csv --merge-map wind.csv -o a.glb",
             "builtin:cube lean.obj -o a.glb",
         ):
-            self.mien("convert " + line, 2)
+            self.shell("convert " + line, 2)
 
-    @unittest.skipUnless(len(sys.argv) > 2 and sys.argv[2], "the examples are not built")
+    @unittest.skipUnless(BAKE, "the examples are not built")
     def test_the_example_bakes_one_target(self):
         subprocess.run(
-            [sys.argv[2], "tent.obj", "lean.obj", "raise.target", "baked.glb"],
+            [BAKE, "tent.obj", "lean.obj", "raise.target", "baked.glb"],
             cwd=self.folder,
             check=True,
         )
@@ -177,4 +197,4 @@ class Convert(ProgramTest):
 
 
 if __name__ == "__main__":
-    main()
+    unittest.main()

@@ -129,7 +129,7 @@ TEST(a_posed_copy_looks_the_same_with_nothing_left_to_apply) {
     mien_source_destroy(source);
 }
 
-TEST(a_posed_copy_shares_still_groups_and_refuses_what_it_cannot_hold) {
+TEST(a_posed_copy_shares_still_groups_and_frees_a_skin_from_a_flat_node) {
     mien_source *source = figure();
     assert_ok(mien_source_keep_targets(source, NULL, 0, &error), error);
     mien_model_desc desc = *mien_source_describe(source);
@@ -145,7 +145,9 @@ TEST(a_posed_copy_shares_still_groups_and_refuses_what_it_cannot_hold) {
     assert_same_pose(figure_pose_at(shared, -1, NULL), want);
     assert_int_equal(mien_source_describe(shared)->nodes[1].group,
                      mien_source_describe(shared)->nodes[2].group);
-    assert_refused(pose_copy(flat, false, &error), error, MIEN_ERROR_UNSUPPORTED, "scale of 0");
+    assert_ok(pose_copy(flat, false, &error), error);
+    assert_int_equal(mien_source_describe(flat)->nodes[0].group, MIEN_NONE);
+    assert_int_equal(mien_source_describe(flat)->nodes[5].group, 0);
     mien_source_destroy(flat);
     mien_source_destroy(shared);
     mien_source_destroy(source);
@@ -214,7 +216,7 @@ int main(void) {
         cmocka_unit_test(a_posed_copy_looks_the_same_with_nothing_left_to_apply),
         cmocka_unit_test(normal_deltas_give_the_recomputed_normals_at_weight_1),
         cmocka_unit_test(the_merge_map_spares_a_seam_in_an_attribute_that_only_the_file_has),
-        cmocka_unit_test(a_posed_copy_shares_still_groups_and_refuses_what_it_cannot_hold),
+        cmocka_unit_test(a_posed_copy_shares_still_groups_and_frees_a_skin_from_a_flat_node),
         cmocka_unit_test(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -165,7 +165,21 @@ TEST(what_is_ignored_gets_a_warning) {
     mien_source_destroy(load_text(SQUARE "g a\nf 1 2 3\ng b\nf 1 3 4\nl 1 2\nf 1 2\n"));
     assert_non_null(strstr(host.warnings, "a.obj: line 9: \"l\" is ignored"));
     assert_non_null(strstr(host.warnings, "2 such lines"));
-    assert_non_null(strstr(host.warnings, "2 groups"));
+}
+
+TEST(normals_that_are_nan_or_missing_are_computed) {
+    const char *const texts[] = {
+        SQUARE "vn -nan(ind) -nan(ind) -nan(ind)\nf 1//1 2//1 3//1\n",
+        SQUARE "vn 1.#QNAN0 1.#QNAN0 1.#QNAN0\nvn NaN NaN NaN\nf 1//1 2//2 3//1\n",
+        SQUARE "vn 0 0 0\nf 1/1/1 2/2/1 3/3/1\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        mien_source *source = load_text(texts[i]);
+        assert_floats(mien_source_describe(source)->meshes[0].normals.data, 0, 0, 0, 1);
+        assert_null(mien_source_describe(source)->meshes[0].texcoords.data);
+        mien_source_destroy(source);
+    }
+    assert_non_null(strstr(host.warnings, "vt numbers are ignored"));
 }
 
 TEST(bad_files_are_refused_with_the_line_and_the_cause) {
@@ -188,8 +202,8 @@ TEST(bad_files_are_refused_with_the_line_and_the_cause) {
         {SQUARE "f 1 2 99999999999999999999999\n", "not a corner"},
         {SQUARE "f 1 2 4000000000\nf 1 2 3\n",
          "line 5: a face uses v 4000000000, but the file has 4"},
-        {SQUARE "f 1/1 2/1 3/1\n", "vt 1"},
-        {SQUARE "f 1//1 2 3\n", "vn 1"},
+        {SQUARE "vt 0 0\nf 1/2 2/1 3/1\n", "vt 2"},
+        {SQUARE "vn 0 0 1\nf 1//2 2 3\n", "vn 2"},
     };
     test_host_init(&host);
     mien_error error;
@@ -223,7 +237,7 @@ TEST(the_hosts_limits_hold) {
 
 static const char dressed[] =
     "mtllib my look.mtl\nmtllib my look.mtl\nmtllib none.mtl more\\glass.mtl\n" SQUARE
-    "vt 0 0\nvn 0 0 1\nusemtl skin\nf 1/1/1 2/1/1 3/1/1\nusemtl\nf 1 2 4\nusemtl unused\n"
+    "vt 0 0\nvn 0 0 1\ng a\nusemtl skin\nf 1/1/1 2/1/1 3/1/1\nusemtl\nf 1 2 4\nusemtl unused\n"
     "usemtl glass pane\nf 2 3 4\nusemtl skin\nf 1/1/1 3/1/1 4/1/1\nusemtl lips\nf 1 2 3\n";
 static const char look[] = "Kd 9 9 9\nnewmtl skin\nKd 0 0 0\nmap_Kd -bm 1 -clamp on -s 2 4 1 -o "
                            "0.5 0.25 -blendu off C:\\art\\my skin.png\n"
@@ -282,12 +296,37 @@ TEST(each_material_gets_a_mesh_a_colour_and_a_texture) {
     assert_null(strstr(host.warnings, "grey"));
     assert_null(strstr(host.warnings, "glass.mtl: line"));
     size_t files = 0;
-    assert_string_equal(mien_source_files(source, &files)[0], "my look.mtl");
+    assert_non_null(strstr(mien_source_files(source, &files)[0], "/my look.mtl"));
     mien_source_destroy(source);
-    write_text("more/glass.mtl", "newmtl skin\nTf 0 0 0\n");
+    write_text("more/glass.mtl", "newmtl skin\nTf 0.5 0.5 0.5\n");
     mien_source_destroy(load_file("a.obj", NULL));
     assert_non_null(strstr(host.warnings, "such as \"glass pane\", stay grey"));
     assert_non_null(strstr(host.warnings, "\"Tf\" is ignored"));
+}
+
+TEST(opacity_is_read_as_each_exporter_means_it) {
+    const struct {
+        const char *statements;
+        float alpha;
+    } cases[] = {{"illum 4\nTf 1 1 1", 1},
+                 {"\nillum 4\nTf 0 0 0", 0},
+                 {"illum 4\nTf .5 .5 .5", 0.5F},
+                 {"Kd 1 1 1\nillum 4\nTf 0 0 0", 1},
+                 {"Tr 1", 1},
+                 {"Tr 0.25", 0.75F},
+                 {"d 0.5\nTr 0.25", 0.5F},
+                 {"Tr 0.25\nd 1", 1}};
+    write_text("a.obj", "mtllib a.mtl\n" SQUARE "usemtl a\nf 1 2 3\n");
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char text[64];
+        (void)snprintf(text, sizeof text, "newmtl a\n%s", cases[i].statements);
+        write_text("a.mtl", text);
+        mien_source *source = load_file("a.obj", NULL);
+        assert_near(mien_source_describe(source)->materials[0].base_color[3], cases[i].alpha, 0);
+        assert_int_equal(surface_of(source, 0).alpha_mode == MIEN_BLEND, cases[i].alpha < 1);
+        assert_string_equal(host.warnings, "");
+        mien_source_destroy(source);
+    }
 }
 
 TEST(materials_and_textures_stay_within_the_models_folder) {
@@ -360,6 +399,8 @@ int main(void) {
         IN_FOLDER(materials_and_textures_stay_within_the_models_folder),
         IN_FOLDER(endless_libraries_are_refused),
         IN_FOLDER(any_allocation_may_fail_and_any_file_be_cut_short),
+        IN_FOLDER(normals_that_are_nan_or_missing_are_computed),
+        IN_FOLDER(opacity_is_read_as_each_exporter_means_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

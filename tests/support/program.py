@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import shutil
 import struct
 import subprocess
 import tempfile
@@ -65,25 +66,41 @@ class Gltf:
 
 
 class ProgramTest(unittest.TestCase):
+    example = None  # a folder of examples/ whose files each test starts with
+
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
+        if self.example:
+            shutil.copytree(EXAMPLES / self.example, self.folder, dirs_exist_ok=True)
 
     def save(self, gltf, name="model.gltf"):
         return gltf.save(self.folder / name)
 
-    def mien(self, *arguments, status=0, says="", program=MIEN, **options):
+    def write(self, name, text):
+        (self.folder / name).write_text(text, encoding="utf-8")
+
+    def read(self, name):
+        return (self.folder / name).read_bytes()
+
+    def execute(self, command, status, **options):
         options.setdefault("stdout", subprocess.PIPE)
         done = subprocess.run(
-            [program, *arguments],
-            cwd=self.folder,
-            stderr=subprocess.PIPE,
-            encoding="utf-8",
-            check=False,
-            **options,
+            command, cwd=self.folder, stderr=subprocess.PIPE, check=False, **options
         )
         self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def shell(self, line, status=0, **options):
+        """The arguments are parted by spaces, and the output is bytes."""
+        return self.execute([MIEN, *line.split()], status, **options)
+
+    def json(self, line, status=0):
+        return json.loads(self.shell(line + " --json", status).stdout)
+
+    def mien(self, *arguments, status=0, says="", program=MIEN, **options):
+        done = self.execute([program, *arguments], status, encoding="utf-8", **options)
         self.assertIn(says, done.stderr)
         if status:
             self.assertFalse(done.stdout)

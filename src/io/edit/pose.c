@@ -41,17 +41,27 @@ static void divide_by_world(const float *world, const float *joint, float *resul
     }
 }
 
+/* A skinned mesh ignores its node's transform, but a baked one cannot undo a scale of 0. */
+static void move_to_new_root(posing *work, uint32_t node) {
+    mien_node *old = &work->edit.nodes[node];
+    mien_node *added = &work->edit.nodes[work->edit.desc.node_count++];
+    *added = mien_default_node();
+    added->name = old->name;
+    added->group = old->group;
+    old->group = MIEN_NONE;
+}
+
 /* Takes a job from world space into its node's, and tells whether its joints mostly mirror. */
 static bool make_local(posing *work, uint32_t node, mien_job *job, bool *mirrors) {
     job->transform = NULL;
     if (!job->joints) {
         return true;
     }
+    static const float identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
     const float *world = mien_instance_world(work->instance, node);
     if (determinant(world) == 0) {
-        return MIEN_FAIL(work->edit.error, MIEN_ERROR_UNSUPPORTED,
-                         "node %zu has a scale of 0, so its skinned mesh cannot be baked into it",
-                         (size_t)node);
+        move_to_new_root(work, node);
+        world = identity;
     }
     float *joints = mien_edit_scratch(&work->edit, job->joint_count, 16 * sizeof *joints);
     size_t mirroring = 0;
@@ -181,16 +191,17 @@ static bool bake_node(posing *work, uint32_t number, mien_job pose, uint32_t *st
     node->group = work->group_taken[original] ? (uint32_t)work->edit.desc.group_count++ : original;
     work->group_taken[original] = true;
     still[original] = moves ? still[original] : node->group + 1;
+    uint32_t group = node->group;
     bool mirrors = false;
     return make_local(work, number, &pose, &mirrors) &&
-           bake_group(work, node->group, original, pose, mirrors);
+           bake_group(work, group, original, pose, mirrors);
 }
 
 static bool bake_nodes(posing *work, uint32_t *still) {
     size_t part_count = 0;
     const mien_part *parts = mien_model_parts(work->model, &part_count);
     size_t part = 0;
-    for (uint32_t n = 0; n < work->edit.desc.node_count; n++) {
+    for (uint32_t n = 0; n < work->edit.source->desc.node_count; n++) {
         mien_job pose = {.mesh = NULL};
         pose.weights = mien_instance_weights(work->instance, n, &pose.weight_count);
         for (; part < part_count && parts[part].node == n; part++) {
@@ -198,6 +209,7 @@ static bool bake_nodes(posing *work, uint32_t *still) {
             pose.joints = job.joints ? job.joints : pose.joints;
             pose.joint_count = job.joints ? job.joint_count : pose.joint_count;
         }
+        work->edit.nodes[n] = work->edit.source->desc.nodes[n];
         place_node(work, n);
         work->edit.nodes[n].skin = MIEN_NONE;
         work->edit.nodes[n].weights = NULL;
@@ -270,7 +282,8 @@ static bool bake_pose(posing *work) {
     edit->desc.mesh_count = edit->desc.skin_count = edit->desc.clip_count = 0;
     edit->desc.rig = (mien_rig){.expressions = NULL};
     edit->target_origins = NULL;
-    bool ok = (edit->groups = mien_edit_allocate(edit, most, sizeof *edit->groups)) &&
+    bool ok = (edit->nodes = mien_edit_allocate(edit, 2 * old->node_count, sizeof *edit->nodes)) &&
+              (edit->groups = mien_edit_allocate(edit, most, sizeof *edit->groups)) &&
               (work->group_origins = mien_edit_allocate(edit, most, sizeof(uint32_t))) &&
               (work->group_taken = mien_edit_scratch(edit, old->group_count, sizeof(bool))) &&
               (still = mien_edit_scratch(edit, old->group_count, sizeof *still)) &&

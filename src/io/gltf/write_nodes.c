@@ -84,6 +84,19 @@ static void write_skin(mien_gltf_writer *writer, size_t index) {
                         skin->inverse_binds ? mien_gltf_write_column(writer, binds) : MIEN_NONE);
 }
 
+/* Blender shows a node's extras as custom properties, and three.js as userData. */
+static void write_named_runs(mien_gltf_writer *writer) {
+    json_t *extras = mien_gltf_object_in(writer, mien_gltf_entry(writer, "nodes", 0), "extras");
+    for (size_t i = 0; i < writer->source->named_run_count; i++) {
+        const mien_named_run *run = &writer->source->named_runs[i];
+        json_t *json = mien_gltf_append(writer, extras, "groups", json_object());
+        mien_gltf_put_name(writer, json, run->name);
+        mien_gltf_put_index(writer, json, "primitive", run->primitive);
+        mien_gltf_put_index(writer, json, "firstTriangle", run->first);
+        mien_gltf_put_index(writer, json, "triangleCount", run->count);
+    }
+}
+
 void mien_gltf_write_nodes(mien_gltf_writer *writer) {
     const mien_model_desc *desc = writer->desc;
     for (size_t n = 0; n < desc->node_count; n++) {
@@ -95,6 +108,9 @@ void mien_gltf_write_nodes(mien_gltf_writer *writer) {
         mien_gltf_put_floats(writer, json, "weights", node->weights,
                              mien_gltf_target_count(desc, n));
         write_transform(writer, n, json);
+    }
+    if (writer->source->named_run_count > 0) {
+        write_named_runs(writer);
     }
     /* With no scene, mien poses every node, and most engines show none. */
     bool had_scenes = mien_gltf_original_count(writer, "scenes") > 0;

@@ -38,7 +38,7 @@ bool mien_obj_complete_normals(mien_obj_base *base, mien_error *error);
 /* Splits vertices at seams and fills in the meshes' arrays. */
 bool mien_obj_lay_out(mien_obj_base *base, mien_error *error);
 
-/* A file's name without its folder and ending. */
-char *mien_obj_stem(mien_arena *arena, const char *path, mien_error *error);
+/* Sets the source's named runs. */
+bool mien_obj_name_runs(mien_obj_base *base, mien_error *error);
 
 #endif

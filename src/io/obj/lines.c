@@ -71,16 +71,9 @@ mien_word mien_lines_rest(mien_lines *lines) {
 }
 
 bool mien_word_number(mien_word word, float *number) {
-    char copy[64];
-    if (word.length >= sizeof copy) {
-        return false;
-    }
-    for (size_t i = 0; i < word.length; i++) {
-        copy[i] = (char)(word.text[i] == ',' ? '.' : word.text[i]);
-    }
     double value = 0;
-    const char *end = copy + word.length;
-    if (word.length == 0 || mien_read_number(copy, end, &value) != end || fabs(value) > FLT_MAX) {
+    const char *end = word.text + word.length;
+    if (mien_read_number(word.text, end, &value) != end || fabs(value) > FLT_MAX) {
         return false;
     }
     *number = (float)value;
@@ -90,14 +83,14 @@ bool mien_word_number(mien_word word, float *number) {
 static bool read_line_number(mien_lines *lines, float *number, mien_error *error) {
     double value = 0;
     const char *end = mien_read_number(lines->at, lines->end, &value);
-    if (end && mien_ends_word(*end) && fabs(value) <= FLT_MAX) {
-        lines->at = end;
-        *number = (float)value;
-        return true;
+    if (!end || !mien_ends_word(*end) || fabs(value) > FLT_MAX) {
+        mien_word word = mien_lines_word(lines);
+        return MIEN_FAIL(error, MIEN_ERROR_DATA, "\"%.*s\" is not a finite number",
+                         MIEN_WORD(word));
     }
-    mien_word word = mien_lines_word(lines);
-    return mien_word_number(word, number) ||
-           MIEN_FAIL(error, MIEN_ERROR_DATA, "\"%.*s\" is not a finite number", MIEN_WORD(word));
+    lines->at = end;
+    *number = (float)value;
+    return true;
 }
 
 size_t mien_lines_numbers(mien_lines *lines, float *numbers, size_t least, size_t most,
@@ -119,8 +112,7 @@ size_t mien_lines_numbers(mien_lines *lines, float *numbers, size_t least, size_
 
 bool mien_word_is(mien_word word, const char *keyword) {
     for (size_t i = 0; i < word.length; i++) {
-        char c = word.text[i];
-        if ((c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c) != keyword[i]) {
+        if (mien_lower_case(word.text[i]) != keyword[i]) {
             return false;
         }
     }

@@ -59,8 +59,8 @@ static bool read_named(mtl_reader *reader, mien_arena *arena, const char *path, 
     bool read = mien_read_confined(arena, scope, path, file, problem);
     if (read || (problem->status == MIEN_ERROR_FILE &&
                  mien_read_confined(arena, scope, mien_path_name(path), file, &second))) {
-        path = mien_arena_string(&reader->source->arena, read ? path : mien_path_name(path),
-                                 reader->error);
+        path = mien_confine(&reader->source->arena, scope, read ? path : mien_path_name(path),
+                            &(bool){false}, reader->error);
         return path && mien_source_note_file(reader->source, path, reader->error);
     }
     *file = (mien_file){.data = NULL};
@@ -107,43 +107,71 @@ static float unit_range(float value) {
     return fminf(fmaxf(value, 0), 1);
 }
 
+/* What the statements of one material have shown so far. */
+typedef struct material_state {
+    const mien_mtl_entry *entry; /* NULL if no face uses it */
+    size_t statements;
+    bool from_maya, has_dissolve;
+} material_state;
+
+/* `d` is the opacity, and wins. Exporters disagree on which way `Tr` and `Tf` run, so they count
+ * only where that is clear; the ends of their range otherwise mean opaque. */
+static bool read_opacity(mien_lines *lines, mien_word keyword, material_state *state) {
+    float numbers[3];
+    size_t count = mien_lines_numbers(lines, numbers, 1, 3, NULL);
+    if (count == 0) {
+        return false;
+    }
+    float value = unit_range(count == 3 ? (numbers[0] + numbers[1] + numbers[2]) / 3 : numbers[0]);
+    bool is_end = value == 0 || value == 1;
+    if (mien_word_is(keyword, "d")) {
+        state->has_dissolve = true;
+    } else if (state->has_dissolve ||
+               (is_end && !(state->from_maya && mien_word_is(keyword, "tf")))) {
+        return true;
+    } else if (mien_word_is(keyword, "tr")) {
+        value = 1 - value;
+    } else if (!state->from_maya) {
+        return false;
+    }
+    state->entry->material->base_color[3] = value;
+    state->entry->surface->alpha_mode = value < 1 ? MIEN_BLEND : MIEN_OPAQUE;
+    return true;
+}
+
 /* False if the statement is one that matters and is not understood. */
-static bool read_colors(mien_lines *lines, mien_word keyword, const mien_mtl_entry *entry) {
-    float *color = entry->material->base_color;
+static bool read_colors(mien_lines *lines, mien_word keyword, material_state *state) {
     float numbers[3];
     if (mien_word_is(keyword, "kd")) {
         size_t count = mien_lines_numbers(lines, numbers, 1, 3, NULL);
         for (size_t c = 0; count > 0 && c < 3; c++) {
-            color[c] = unit_range(numbers[c < count ? c : 0]);
+            state->entry->material->base_color[c] = unit_range(numbers[c < count ? c : 0]);
         }
         return count > 0;
     }
-    if (mien_word_is(keyword, "d")) {
-        if (!mien_lines_numbers(lines, numbers, 1, 1, NULL)) {
-            return false;
-        }
-        color[3] = unit_range(numbers[0]);
-        entry->surface->alpha_mode = color[3] < 1 ? MIEN_BLEND : MIEN_OPAQUE;
+    if (mien_word_is(keyword, "d") || mien_word_is(keyword, "tr") || mien_word_is(keyword, "tf")) {
+        return read_opacity(lines, keyword, state);
     }
-    /* Exporters disagree on which way these run, so they are not guessed at. */
-    if (mien_word_is(keyword, "tf") || mien_word_is(keyword, "tr")) {
-        return mien_lines_numbers(lines, numbers, 1, 3, NULL) &&
-               (color[3] < 1 || numbers[0] == (mien_word_is(keyword, "tf") ? 1.0F : 0.0F));
-    }
+    /* Maya starts each material with "illum 4", and writes its opacity as Tf. */
+    state->from_maya |= state->statements == 1 && mien_word_is(keyword, "illum") &&
+                        mien_word_is(mien_lines_word(lines), "4");
     mien_word prefix = {keyword.text, mien_size_min(keyword.length, 4)};
     return !mien_word_is(prefix, "map_") && !mien_word_is(keyword, "bump") &&
            !mien_word_is(keyword, "norm") && !mien_word_is(keyword, "disp");
 }
 
 static bool read_statements(mtl_reader *reader, const char *path, mien_lines *lines) {
-    const mien_mtl_entry *entry = NULL;
+    material_state state = {.entry = NULL};
     bool warned = false;
     do {
         mien_word keyword = mien_lines_word(lines);
+        const mien_mtl_entry *entry = state.entry;
+        state.statements += keyword.length > 0;
         if (mien_word_is(keyword, "newmtl")) {
             mien_word name = mien_lines_rest(lines);
             entry = bsearch(&name, reader->entries, reader->entry_count, sizeof *entry,
                             mien_compare_words);
+            state = (material_state){.entry = entry};
             if (entry) {
                 reader->textures[entry - reader->entries].defined = true;
             }
@@ -154,9 +182,10 @@ static bool read_statements(mtl_reader *reader, const char *path, mien_lines *li
                 return false;
             }
             reader->textures[entry - reader->entries].path = (mien_word){image, strlen(image)};
-        } else if (entry && !read_colors(lines, keyword, entry) && !warned) {
+        } else if (entry && !read_colors(lines, keyword, &state) && !warned) {
             mien_warn(reader->source->desc.host,
-                      "%s: line %zu: \"%.*s\" is ignored: only plain Kd, d and map_Kd are read",
+                      "%s: line %zu: \"%.*s\" is ignored: only the colour, its texture and the "
+                      "opacity are read",
                       path, lines->number, MIEN_WORD(keyword));
             warned = true;
         }

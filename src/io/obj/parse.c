@@ -15,7 +15,6 @@ typedef struct obj_parser {
     mien_lines lines;
     mien_obj_file *file;
     bool is_target;
-    bool group_is_new;
     uint32_t smoothing;
     const mien_obj_list *lists[INDEX_KINDS];
     /* A face may come before its vertices, so the highest numbers are checked at the end. */
@@ -67,9 +66,18 @@ static bool parse_texcoord(obj_parser *parser, mien_error *error) {
            append(parser, &parser->file->texcoords, numbers, 2 * sizeof(float), error);
 }
 
+/* As C libraries print it: "nan", "-nan(ind)" or "-1.#IND00". */
+static bool starts_with_nan(mien_lines lines) {
+    const char *at = mien_lines_word(&lines).text;
+    at += *at == '-';
+    return mien_starts_with(at, "nan") || mien_starts_with(at, "1.#");
+}
+
+/* Exporters write NaN for a collapsed face's. Like one of length 0, it is computed later. */
 static bool parse_normal(obj_parser *parser, mien_error *error) {
-    float numbers[3];
-    return mien_lines_numbers(&parser->lines, numbers, 3, 3, error) &&
+    float numbers[3] = {0};
+    return (starts_with_nan(parser->lines) ||
+            mien_lines_numbers(&parser->lines, numbers, 3, 3, error)) &&
            append(parser, &parser->file->normals, numbers, sizeof numbers, error);
 }
 
@@ -129,10 +137,9 @@ static bool parse_face(obj_parser *parser, mien_word keyword, mien_error *error)
         ignore_statement(parser, keyword);
         return true;
     }
-    file->group_count += parser->group_is_new;
-    parser->group_is_new = false;
     mien_obj_face face = {(uint32_t)first, (uint32_t)(file->corners.count - first),
-                          (uint32_t)file->materials.count - 1, parser->smoothing};
+                          (uint32_t)file->materials.count - 1, (uint32_t)file->groups.count - 1,
+                          parser->smoothing};
     return mien_check_limit(file->corners.count, INT32_MAX / 2, "corners", error) &&
            append(parser, &file->faces, &face, sizeof face, error);
 }
@@ -162,12 +169,13 @@ static bool parse_statement(obj_parser *parser, mien_error *error) {
     if (mien_word_is(keyword, "mtllib")) {
         return parse_name(parser, &parser->file->libraries, error);
     }
+    if (mien_word_is(keyword, "g") || mien_word_is(keyword, "o")) {
+        return parse_name(parser, &parser->file->groups, error);
+    }
     if (mien_word_is(keyword, "s")) {
         float group = 0;
         bool numbered = mien_word_number(mien_lines_word(&parser->lines), &group);
         parser->smoothing = numbered && group > 0 && group < 0x1p32F ? (uint32_t)group : 0;
-    } else if (mien_word_is(keyword, "g") || mien_word_is(keyword, "o")) {
-        parser->group_is_new = true;
     } else if (keyword.length > 0) {
         ignore_statement(parser, keyword);
     }
@@ -187,13 +195,24 @@ static void scale_colors(mien_obj_list *colors) {
     }
 }
 
+/* Scripts that strip or rewrite a file's lines often leave its faces as they were. */
+static void forget_lacked_lines(obj_parser *parser, int kind) {
+    mien_obj_corner *corners = parser->file->corners.items;
+    for (size_t c = 0; c < parser->file->corners.count; c++) {
+        *(kind == TEXCOORD ? &corners[c].texcoord : &corners[c].normal) = MIEN_NONE;
+    }
+    parser->file->lacked = index_keywords[kind];
+}
+
 static bool finish_parsing(obj_parser *parser, mien_error *error) {
     mien_obj_file *file = parser->file;
     if (file->positions.count == 0) {
         return MIEN_FAIL(error, MIEN_ERROR_DATA, "has no vertices: no line starts with \"v \"");
     }
     for (int kind = 0; kind < INDEX_KINDS; kind++) {
-        if (parser->highest[kind] > parser->lists[kind]->count) {
+        if (parser->highest[kind] > 0 && parser->lists[kind]->count == 0) {
+            forget_lacked_lines(parser, kind);
+        } else if (parser->highest[kind] > parser->lists[kind]->count) {
             return MIEN_FAIL(error, MIEN_ERROR_DATA,
                              "line %zu: a face uses %s %zu, but the file has %zu %s lines",
                              parser->highest_line[kind], index_keywords[kind],
@@ -210,7 +229,7 @@ static bool finish_parsing(obj_parser *parser, mien_error *error) {
 
 bool mien_obj_parse(mien_arena *arena, mien_bytes text, bool is_target, mien_obj_file *file,
                     mien_error *error) {
-    *file = (mien_obj_file){.group_count = 0};
+    *file = (mien_obj_file){.lacked = NULL};
     obj_parser parser = {.arena = arena,
                          .file = file,
                          .is_target = is_target,

@@ -17,6 +17,7 @@ typedef struct mien_obj_corner {
 typedef struct mien_obj_face {
     uint32_t first_corner, corner_count;
     uint32_t material; /* in `materials`, or MIEN_NONE */
+    uint32_t group;    /* likewise, in `groups` */
     uint32_t smoothing;
 } mien_obj_face;
 
@@ -27,9 +28,10 @@ typedef struct mien_obj_file {
     mien_obj_list normals;   /* 3 floats each */
     mien_obj_list corners, faces;
     mien_obj_list materials; /* a mien_word for each usemtl statement */
+    mien_obj_list groups;    /* for each g and o */
     mien_obj_list libraries; /* and for each mtllib */
 
-    size_t group_count;   /* of `g` and `o` statements that have faces */
+    const char *lacked;   /* NULL, or "vt" or "vn" if faces use those lines and there are none */
     size_t ignored_count; /* lines, points, curves and unknown statements */
     size_t ignored_line;
     mien_word ignored; /* the first one's keyword */

@@ -1,7 +1,7 @@
 #include "io/obj/paths.h"
 
 #include "base/error.h"
-#include "io/obj/base.h"
+#include "io/file.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -123,7 +123,7 @@ const char **mien_obj_name_targets(mien_arena *arena, mien_arena *scratch, const
         return NULL;
     }
     for (size_t i = 0; i < count; i++) {
-        names[i] = mien_obj_stem(arena, paths[i], error);
+        names[i] = mien_path_stem(arena, paths[i], error);
         if (!names[i]) {
             return NULL;
         }

@@ -4,19 +4,6 @@
 #include "io/obj/base.h"
 #include "io/obj/polygon.h"
 
-#include <string.h>
-
-char *mien_obj_stem(mien_arena *arena, const char *path, mien_error *error) {
-    const char *name = mien_path_name(path);
-    const char *dot = strrchr(name, '.');
-    mien_word stem = {name, dot && dot > name ? (size_t)(dot - name) : strlen(name)};
-    char *copy = mien_word_copy(arena, stem, error);
-    if (copy) {
-        mien_make_printable(copy);
-    }
-    return copy;
-}
-
 static bool fill_indices(mien_obj_base *base, mien_error *error) {
     const mien_obj_face *faces = base->file.faces.items;
     uint32_t **cursors =
@@ -51,7 +38,7 @@ static bool fill_indices(mien_obj_base *base, mien_error *error) {
 
 static bool add_node(mien_obj_base *base, mien_error *error) {
     mien_source *source = base->source;
-    const char *name = mien_obj_stem(&source->arena, source->name, error);
+    const char *name = mien_path_stem(&source->arena, source->name, error);
     mien_node *node = name ? mien_arena_reserve(&source->arena, 1, sizeof *node, error) : NULL;
     base->group = node ? mien_arena_reserve(&source->arena, 1, sizeof *base->group, error) : NULL;
     if (!base->group) {
@@ -81,10 +68,10 @@ static void warn_of_losses(const mien_obj_base *base) {
                   source->name, file->ignored_line, MIEN_WORD(file->ignored), file->ignored_count,
                   file->ignored_count == 1 ? "" : "s");
     }
-    if (file->group_count > 1) {
+    if (file->lacked) {
         mien_warn(source->desc.host,
-                  "%s: its %zu groups are joined by material, and lose their names", source->name,
-                  file->group_count);
+                  "%s: the faces' %s numbers are ignored, as it has no such lines", source->name,
+                  file->lacked);
     }
 }
 
@@ -108,7 +95,7 @@ bool mien_obj_read_base(mien_obj_base *base, mien_bytes text, bool smooth, mien_
     base->primitives[0].topology = has_faces ? MIEN_TRIANGLES : MIEN_POINTS;
     warn_of_losses(base);
     return mien_obj_lay_out(base, error) && (!has_faces || fill_indices(base, error)) &&
-           add_node(base, error);
+           mien_obj_name_runs(base, error) && add_node(base, error);
 }
 
 bool mien_obj_read(mien_source *source, mien_bytes text, mien_error *error) {
