@@ -25,7 +25,8 @@ status=0
 report() {
     echo "== $1"
     shift
-    gcovr --add-tracefile $counts --print-summary -o /dev/null "$@" || status=1
+    # Not /dev/null: gcovr deletes its output file before it writes.
+    gcovr --add-tracefile $counts --print-summary -o build-coverage/table.txt "$@" || status=1
 }
 writing='src/io/(edit/|save/|gltf/write)'
 report core --exclude src/io/ --fail-under-branch 90
