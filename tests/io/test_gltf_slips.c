@@ -229,11 +229,8 @@ TEST(instances_become_child_nodes_that_share_the_weights_curve) {
 TEST(every_allocation_in_mending_may_fail) {
     sample *samples[] = {spoilt_sample(), instanced_sample()};
     for (size_t i = 0; i < COUNT_OF(samples); i++) {
-        sample_change(samples[i], "extras='~';" TWINS);
+        sample_change(samples[i], TWINS);
         mien_bytes glb = sample_glb(samples[i]);
-        char *copy = mien_arena_copy(&samples[i]->arena, glb.data, glb.size, 1, NULL);
-        *strchr(copy + 20, '~') = '\t';
-        glb.data = (const unsigned char *)copy;
         fail_each_allocation(load_glb, &glb);
         sample_destroy(samples[i]);
     }

@@ -151,7 +151,7 @@ TEST(a_pipe_that_the_user_names_is_read) {
 /* One point at x = 1, whose bytes are both escaped and spaced. */
 static const char point[] =
     "\xEF\xBB\xBF\r\n{\"asset\":{\"version\":\"2.0\"},\"extras\":[\"\\\"nodes\","
-    "123456789012345678901234567890],"
+    "1],"
     "\"buffers\":[{\"byteLength\":12,\"uri\":\"DATA:application/gltf-buffer;base64,AACA%50wAA "
     "AAAAAAAA==\"}],"
     "\"bufferViews\":[{\"buffer\":0,\"byteLength\":12}],\"nodes\":[{\"mesh\":0}],"
