@@ -9,6 +9,9 @@
 
 #define DEVICE_WORK (VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT)
 
+enum { FIRST_WARM_UP = 300000, LATER_WARM_UP = 20000 }; /* microseconds */
+enum { BUSY_DISPATCHES = 16 };
+
 void must(bench *run, bool ok) {
     if (!ok) {
         exit(report_error(&run->error));
@@ -158,6 +161,18 @@ static double time_method(bench *run, bench_method method, VkQueryPool queries, 
     return (double)elapsed * gpu->properties.limits.timestampPeriod * 1e-3;
 }
 
+/* A GPU that has been idle, as while the CPU poses, runs at a fraction of its clock rate. */
+static void keep_busy(bench *run, double microseconds) {
+    for (double start = cpu_microseconds(); cpu_microseconds() - start < microseconds;) {
+        VkCommandBuffer commands = begin_commands(run);
+        for (size_t i = 0; i < BUSY_DISPATCHES; i++) {
+            record(run, METHOD_FLOOR, commands);
+            gpu_barrier(run->gpu, commands, DEVICE_WORK, DEVICE_WORK);
+        }
+        finish_commands(run);
+    }
+}
+
 static int compare_times(const void *a, const void *b) {
     double first = *(const double *)a, second = *(const double *)b;
     return (first > second) - (first < second);
@@ -182,6 +197,7 @@ static void time_frames(bench *run, size_t frames, bench_result *result) {
     for (size_t frame = 0; frame < frames; frame++) {
         workload_pose(run, frame, frames);
         references_pose(run);
+        keep_busy(run, frame == 0 ? FIRST_WARM_UP : LATER_WARM_UP);
         for (bench_method method = METHOD_MIEN; method < METHOD_COUNT; method++) {
             times[method * frames + frame] = time_method(run, method, queries, &cpu[frame]);
         }

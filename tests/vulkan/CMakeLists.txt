@@ -28,3 +28,24 @@ if(TARGET mien-cli)
   add_vulkan_test(conformance-vulkan "conformance;vulkan" ${PROJECT_SOURCE_DIR}/tests/conformance.sh
                   ${MIEN_SHARED_DIR} $<TARGET_FILE:mien-cli> gltf corpus --backend vulkan)
 endif()
+
+if(TARGET mien-cli)
+  add_test(NAME vulkan-no-device COMMAND mien-cli pose builtin:cube --backend vulkan --json)
+  set_tests_properties(vulkan-no-device PROPERTIES LABELS vulkan
+                       ENVIRONMENT "VK_ICD_FILENAMES=${CMAKE_CURRENT_BINARY_DIR}/no-driver.json"
+                       PASS_REGULAR_EXPRESSION "no usable Vulkan driver|Vulkan is not installed")
+endif()
+
+# The benchmark checks every method's output before it times anything.
+set(avatar ${MIEN_SHARED_DIR}/corpus/avatar/avatar.glb)
+if(TARGET mien-bench-gpu AND EXISTS ${avatar})
+  add_vulkan_test(vulkan-bench vulkan $<TARGET_FILE:mien-bench-gpu> ${avatar} 1 1)
+endif()
+
+if(TARGET example-vulkan)
+  pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
+  add_executable(vulkan-check-picture check_picture.c)
+  target_link_libraries(vulkan-check-picture PRIVATE PkgConfig::STB mien-test-support)
+  add_vulkan_test(vulkan-example vulkan ${CMAKE_CURRENT_SOURCE_DIR}/example.sh
+                  $<TARGET_FILE:example-vulkan> $<TARGET_FILE:vulkan-check-picture>)
+endif()

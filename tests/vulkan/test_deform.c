@@ -61,6 +61,8 @@ TEST(seeded_scenes_match_the_cpu_in_one_dispatch) {
         {{3, 333, 70, 40, 9, false, NULL}, {38, LAYOUT_SCATTERED, 0, true}},
         {{4, 64, 300, 0, 0, true, NULL}, {MOST_INSTANCES, LAYOUT_PLANES, 0, false}},
         {{5, 17000, 9, 0, 0, false, NULL}, {2, LAYOUT_PLANES, NO_DIRECTIONS, false}},
+        {{10, 100, 20, 8, 4, false, NULL}, {45, LAYOUT_INTERLEAVED, ~3U, false}},
+        {{11, 70, 3, 11, 3, true, NULL}, {3, LAYOUT_PLANES, 0, false}},
         {{6, 130, 33, 7, 4, false, &exact}, {5, LAYOUT_INTERLEAVED, 1 << MIEN_POSITIONS, false}},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -131,8 +133,9 @@ TEST(unchanged_instances_are_skipped) {
     all.jobs[5].weights = all.jobs[6].weights;
     all.jobs[20].joints = all.jobs[21].joints;
     all.jobs[33].weight_count = 0;
+    assert_int_equal(step(&all), 3);
     all.jobs[69] = all.jobs[0];
-    assert_int_equal(step(&all), 4);
+    assert_int_equal(step(&all), 1);
     for (size_t i = 0; i < MOST_INSTANCES; i++) {
         assert_matches_cpu(&all.crowd, 0, i, &all.jobs[i]);
     }
@@ -171,6 +174,44 @@ TEST(previous_positions_are_a_frame_behind) {
     }
     assert_int_equal(step(&all), 0);
     destroy_walkers(&all);
+}
+
+/* These take another pipeline, with larger groups, than instances that have a matrix. */
+TEST(a_crowd_in_place_matches_the_cpu_in_every_frame_in_flight) {
+    enum { COUNT = 20 };
+    test_scene scene = test_scene_create((test_scene_options){4, 64, 300, 0, 0, true, NULL});
+    mien_vulkan_desc desc = spy_desc(true);
+    mien_vulkan *vulkan = must_create(&desc);
+    test_crowd crowd =
+        test_crowd_create(vulkan, scene.mesh, (test_crowd_options){.instance_count = COUNT});
+    for (size_t frame = 0; frame < GPU_FRAMES; frame++) {
+        mien_job jobs[COUNT];
+        for (size_t i = 0; i < COUNT; i++) {
+            jobs[i] = test_scene_job(&scene, frame * COUNT + i, 0.4F);
+            jobs[i].transform = NULL;
+        }
+        must_pose(&crowd, 0, jobs, COUNT);
+        run_frame(vulkan, &crowd);
+        for (size_t i = 0; i < COUNT; i++) {
+            assert_matches_cpu(&crowd, 0, i, &jobs[i]);
+        }
+    }
+    test_crowd_destroy(&crowd);
+    mien_vulkan_destroy(vulkan);
+    test_scene_destroy(&scene);
+}
+
+TEST(a_mesh_without_vertices_records_nothing) {
+    static const float nothing[3] = {0};
+    mien_mesh *mesh = mien_mesh_create(&(mien_mesh_desc){.positions = {nothing, 0, 0}}, NULL);
+    mien_vulkan *vulkan = must_create(&gpu.desc);
+    test_crowd crowd = test_crowd_create(vulkan, mesh, (test_crowd_options){.instance_count = 1});
+    must_pose(&crowd, 0, &(mien_job){.mesh = mesh}, 1);
+    run_frame(vulkan, &crowd);
+    assert_int_equal(mien_vulkan_count(vulkan).dispatches, 0);
+    test_crowd_destroy(&crowd);
+    mien_vulkan_destroy(vulkan);
+    mien_mesh_destroy(mesh);
 }
 
 static void assert_backend_matches_cpu(const mien_job *jobs, const mien_job *twins, size_t count) {
@@ -257,6 +298,8 @@ int main(void) {
         GPU_TEST(the_least_device_gets_smaller_workgroups_and_more_dispatches),
         GPU_TEST(unchanged_instances_are_skipped),
         GPU_TEST(previous_positions_are_a_frame_behind),
+        GPU_TEST(a_crowd_in_place_matches_the_cpu_in_every_frame_in_flight),
+        GPU_TEST(a_mesh_without_vertices_records_nothing),
         GPU_TEST(directions_that_vanish_or_overflow_match_the_cpu),
         GPU_TEST(the_programs_back_end_takes_any_mix_of_jobs),
     };

@@ -3,7 +3,7 @@
 
 #include "support/allocator.h"
 
-enum { VERTICES = 100, SIZE = 1 << 16, SMALL_RANGE = 4096 };
+enum { VERTICES = 100, SIZE = 1 << 16, SMALL_RANGE = 4608 };
 
 /* What it takes to make a crowd. */
 typedef struct parts {

@@ -249,9 +249,9 @@ TEST(prefetching_uploads_early_and_gives_way_to_active_targets) {
 
 TEST(a_mesh_can_be_added_while_a_frame_is_in_flight) {
     dot test;
-    create_dot(&test, 1024);
+    create_dot(&test, 192); /* three slabs, if it is bindless */
     VkDeviceSize before = mien_vulkan_count(test.vulkan).pool_bytes;
-    assert_int_equal(before, (gpu.desc.bindless ? TARGETS : 1024) * PAGE);
+    assert_int_equal(before, (gpu.desc.bindless ? 64 : 192) * PAGE);
     assert_true(use(&test, 0));
     for (size_t t = 0; t < TARGETS; t++) {
         test.weights[t] = 1;

@@ -13,19 +13,27 @@ static bool create_shapes(mien_vulkan_crowd *crowd, vulkan_variant variant, mien
     variant.moved = mesh->moved & variant.written;
     variant.exact = mesh->exact & variant.written;
     variant.skinned = mesh->joint_count != 0;
-    uint32_t mask_words = mesh->constants.mask_words;
-    return mien_vulkan_find_shape(&vulkan->pipelines, &vulkan->arena, variant, mask_words, false,
-                                  &crowd->few, error) &&
-           (crowd->instance_count <= crowd->few.group ||
-            mien_vulkan_find_shape(&vulkan->pipelines, &vulkan->arena, variant, mask_words, true,
-                                   &crowd->many, error));
+    vulkan_shape *shapes[] = {&crowd->few, &crowd->many, &crowd->many_in_place};
+    size_t count = crowd->instance_count <= VULKAN_FEW ? 1 : variant.skinned ? 2 : 3;
+    for (size_t i = 0; i < count; i++) {
+        variant.placed = shapes[i] != &crowd->many_in_place;
+        if (!mien_vulkan_find_shape(&vulkan->pipelines, &vulkan->arena, variant,
+                                    mesh->constants.mask_words, i > 0, shapes[i], error)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool create_frames(mien_vulkan_crowd *crowd, mien_error *error) {
     const mien_vulkan *vulkan = crowd->mesh->vulkan;
     vulkan_constants scratch = crowd->constants;
-    crowd->frame_words = mien_vulkan_place_frame(crowd->many.pipeline ? &crowd->many : &crowd->few,
-                                                 crowd->instance_count, 0, &scratch);
+    const vulkan_shape *shapes[] = {&crowd->few, &crowd->many, &crowd->many_in_place};
+    for (size_t i = 0; i < 3 && shapes[i]->pipeline; i++) {
+        size_t slots = mien_size_min(crowd->instance_count, i == 0 ? VULKAN_FEW : SIZE_MAX);
+        crowd->frame_words = mien_size_max(crowd->frame_words,
+                                           mien_vulkan_place_frame(shapes[i], slots, 0, &scratch));
+    }
     size_t words = mien_size_mul(crowd->frame_words, vulkan->pool.frames_in_flight);
     if (!mien_vulkan_check_range(&vulkan->device, mien_size_mul(words, sizeof(uint32_t)),
                                  "the poses", error)) {
@@ -38,14 +46,13 @@ static bool create_frames(mien_vulkan_crowd *crowd, mien_error *error) {
 static bool allocate_poses(mien_vulkan_crowd *crowd, mien_error *error) {
     mien_arena *arena = &crowd->arena;
     const vulkan_constants *sizes = &crowd->constants;
-    size_t count = crowd->instance_count, groups = vulkan_divide_up(count, crowd->few.group);
+    size_t count = crowd->instance_count;
     crowd->instances = mien_arena_allocate(arena, count, sizeof(vulkan_instance), error);
     crowd->weights = mien_arena_allocate(arena, count, sizes->target_count * sizeof(float), error);
     crowd->matrices = mien_arena_allocate(
         arena, count, sizeof(float) * VULKAN_MATRIX_FLOATS * sizes->joint_count, error);
     crowd->slots = mien_arena_allocate(arena, count, sizeof(uint32_t), error);
-    crowd->actives =
-        mien_arena_allocate(arena, groups, sizes->mask_words * sizeof(uint32_t), error);
+    crowd->actives = mien_arena_allocate(arena, count, sizes->mask_words * sizeof(uint32_t), error);
     return crowd->instances && crowd->weights && crowd->matrices && crowd->slots && crowd->actives;
 }
 
@@ -166,13 +173,12 @@ static void keep_pose(mien_vulkan_crowd *crowd, size_t index, const mien_job *jo
     size_t targets = mesh->info.target_count, joints = crowd->constants.joint_count;
     bool skinned = job->joints && mesh->joint_count;
     bool changed = keep_weights(crowd->weights + index * targets, targets, job);
-    /* Without the skin, a vertex takes its first joint's matrix, so all of them hold the one. */
     const float *transform = job->transform ? job->transform : identity;
-    for (size_t j = 0; j < joints; j++) {
+    for (size_t j = 0; j < (skinned ? joints : 1); j++) {
         changed |= keep_matrix(crowd->matrices + (index * joints + j) * VULKAN_MATRIX_FLOATS,
                                skinned ? job->joints + 16 * (size_t)mesh->joints[j] : transform);
     }
-    instance->changed |= changed || !instance->posed;
+    instance->changed |= changed || !instance->posed || skinned != instance->skinned;
     instance->posed = true;
     instance->skinned = skinned;
     instance->placed = skinned || !is_identity(transform);

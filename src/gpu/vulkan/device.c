@@ -34,6 +34,7 @@ bool mien_vulkan_check_range(const vulkan_device *device, uint64_t bytes, const 
 
 static VkResult allocate_with(const vulkan_device *device, const VkMemoryRequirements *requirements,
                               VkMemoryPropertyFlags wanted, mien_vulkan_memory *memory) {
+    *memory = (mien_vulkan_memory){0};
     for (uint32_t type = 0; type < device->memory.memoryTypeCount; type++) {
         VkMemoryPropertyFlags flags = device->memory.memoryTypes[type].propertyFlags;
         if (!(requirements->memoryTypeBits >> type & 1) || (flags & wanted) != wanted) {

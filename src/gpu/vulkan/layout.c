@@ -5,6 +5,8 @@
 
 #include <inttypes.h>
 
+enum { LARGEST_STORE = 4 * sizeof(float) };
+
 /* An output with its defaults filled in. */
 typedef struct placed_output {
     mien_vulkan_output at;
@@ -53,7 +55,8 @@ static bool find_range(const vulkan_device *device, const placed_output *output,
                          " do not fit a buffer of size %" PRIu64,
                          bytes, at->offset, at->size);
     }
-    VkDeviceSize lead = at->offset % device->limits.minStorageBufferOffsetAlignment;
+    VkDeviceSize alignment = device->limits.minStorageBufferOffsetAlignment;
+    VkDeviceSize lead = at->offset % (alignment > LARGEST_STORE ? alignment : LARGEST_STORE);
     /* A descriptor cannot be empty, even for a mesh that is. */
     *range = bytes ? (VkDescriptorBufferInfo){at->buffer, at->offset - lead, lead + bytes}
                    : (VkDescriptorBufferInfo){at->buffer, 0, 1};
@@ -123,6 +126,19 @@ static void find_runs(const placed_output *outputs, vulkan_variant *variant,
     }
 }
 
+/* The widest store that is aligned for every run of every vertex. */
+static uint32_t find_vector(const vulkan_variant *variant, const vulkan_constants *constants,
+                            size_t instance_count) {
+    uint32_t words = 4;
+    for (size_t a = 0; a < MIEN_ATTRIBUTE_COUNT; a++) {
+        if ((variant->written >> a & 1) && variant->runs[a] >> 16 == 0) {
+            words |= variant->runs[a] >> 8 | variant->strides[a] | constants->offsets[a] |
+                     (instance_count > 1 ? constants->instance_strides[a] : 0);
+        }
+    }
+    return words & (0 - words);
+}
+
 static bool check_choice(const mien_vulkan_crowd_desc *desc, uint32_t written, mien_error *error) {
     if (desc->previous_positions.buffer && !desc->positions.buffer) {
         return MIEN_FAIL(error, MIEN_ERROR_ARGUMENT, "previous positions need positions");
@@ -162,6 +178,7 @@ bool mien_vulkan_lay_out(const mien_vulkan_crowd_desc *desc, size_t instance_cou
         return false;
     }
     find_runs(outputs, variant, ranges);
+    variant->vector = find_vector(variant, constants, instance_count);
     for (size_t i = 0; i < VULKAN_OUTPUTS; i++) {
         if (!mien_vulkan_check_range(device, ranges[i].range, outputs[i].name, error)) {
             return MIEN_FAIL_IN(error, "split the crowd");

@@ -2,8 +2,9 @@
  *   steps       for each attribute, a float for each target
  *   masks       for each block, a bit for each target that moves it
  *   base        for each block, 32 floats for each component of each attribute
- *   skin        for each block, where its influences are and the most that one vertex has
- *   influences  for each of those, 32 joints and then 32 weights */
+ *   skin        for each block, the row of the matrices for each of its palette's 30; where its
+ *               influences are; and the most that one of its vertices has
+ *   influences  that many times, 32 pairs of a matrix's first row and its weight */
 #include "gpu/vulkan/objects.h"
 
 #include "base/checked.h"
@@ -51,8 +52,13 @@ static size_t read_influences(const mien_vulkan_mesh *mesh, const skin_plan *ski
     return vertices;
 }
 
+static size_t skin_table_words(const mien_vulkan_mesh *mesh) {
+    return VULKAN_BLOCK * mesh->block_count;
+}
+
 static void survey_skin(mien_vulkan_mesh *mesh, skin_plan *skin) {
     size_t width = mesh->info.influence_count;
+    skin->words = skin_table_words(mesh);
     for (size_t block = 0; block < mesh->block_count; block++) {
         size_t count = read_influences(mesh, skin, block) * width, depth = 1;
         for (size_t i = 0; i < count; i++) {
@@ -66,7 +72,7 @@ static void survey_skin(mien_vulkan_mesh *mesh, skin_plan *skin) {
             }
         }
         skin->depths[block] = (uint32_t)depth;
-        skin->words = mien_size_add(skin->words, 2 + 2 * VULKAN_BLOCK * depth);
+        skin->words = mien_size_add(skin->words, 2 * VULKAN_BLOCK * depth);
     }
 }
 
@@ -129,21 +135,59 @@ static void write_base(const mien_vulkan_mesh *mesh) {
     }
 }
 
-static void write_skin(const mien_vulkan_mesh *mesh, const skin_plan *skin) {
-    uint32_t *words = mesh->buffer.words;
-    size_t at = mesh->constants.skin + 2 * mesh->block_count;
-    for (size_t block = 0; skin->depths && block < mesh->block_count; block++) {
-        size_t vertices = read_influences(mesh, skin, block);
-        words[mesh->constants.skin + 2 * block] = (uint32_t)at;
-        words[mesh->constants.skin + 2 * block + 1] = skin->depths[block];
-        for (size_t depth = 0; depth < skin->depths[block]; depth++, at += 2 * VULKAN_BLOCK) {
-            for (size_t v = 0; v < VULKAN_BLOCK; v++) {
-                size_t i = v * mesh->info.influence_count + depth;
-                float weight = v < vertices ? skin->weights[i] : 0;
-                words[at + v] = weight != 0 ? skin->numbers[skin->joints[i]] - 1 : 0;
-                memcpy(&words[at + VULKAN_BLOCK + v], &weight, sizeof weight);
-            }
+typedef struct palette {
+    uint32_t joints[VULKAN_PALETTE_JOINTS];
+    size_t count; /* one more than it holds, if the block has too many */
+} palette;
+
+/* Adds the joint if it is new. */
+static size_t find_in_palette(palette *used, uint32_t joint) {
+    size_t place = 0, held = mien_size_min(used->count, VULKAN_PALETTE_JOINTS);
+    while (place < held && used->joints[place] != joint) {
+        place++;
+    }
+    if (place < VULKAN_PALETTE_JOINTS) {
+        used->joints[place] = joint;
+    }
+    used->count = mien_size_max(used->count, place + 1);
+    return place;
+}
+
+static void write_block_skin(const mien_vulkan_mesh *mesh, const skin_plan *skin, size_t block,
+                             size_t start) {
+    size_t vertices = read_influences(mesh, skin, block), width = mesh->info.influence_count;
+    uint32_t depth = skin->depths[block];
+    palette used = {0};
+    for (size_t i = 0; i < vertices * width; i++) {
+        if (skin->weights[i] != 0) {
+            find_in_palette(&used, skin->numbers[skin->joints[i]] - 1);
         }
+    }
+    bool fits = used.count <= VULKAN_PALETTE_JOINTS && depth <= VULKAN_PALETTE_DEPTH;
+    uint32_t *entry = mesh->buffer.words + mesh->constants.skin + block * VULKAN_BLOCK;
+    for (uint32_t row = 0; row < 3 * VULKAN_PALETTE_JOINTS; row++) {
+        *entry++ = 3 * used.joints[row / 3] + row % 3;
+    }
+    entry[0] = (uint32_t)start;
+    entry[1] = fits ? depth : depth + VULKAN_NO_PALETTE;
+    uint32_t *words = mesh->buffer.words + start;
+    for (size_t n = 0; n < (size_t)VULKAN_BLOCK * depth; n++, words += 2) {
+        size_t v = n % VULKAN_BLOCK, i = v * width + n / VULKAN_BLOCK, matrix = 0;
+        float weight = v < vertices ? skin->weights[i] : 0;
+        if (weight != 0) {
+            uint32_t joint = skin->numbers[skin->joints[i]] - 1;
+            matrix = fits ? find_in_palette(&used, joint) : joint;
+        }
+        words[0] = (uint32_t)(3 * matrix);
+        memcpy(&words[1], &weight, sizeof weight);
+    }
+}
+
+static void write_skin(const mien_vulkan_mesh *mesh, const skin_plan *skin) {
+    size_t start = mesh->constants.skin + skin_table_words(mesh);
+    for (size_t block = 0; skin->depths && block < mesh->block_count; block++) {
+        write_block_skin(mesh, skin, block, start);
+        start += 2 * VULKAN_BLOCK * (size_t)skin->depths[block];
     }
 }
 

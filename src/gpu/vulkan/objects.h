@@ -64,7 +64,9 @@ struct mien_vulkan_crowd {
     const vulkan_shape *shape;
     mien_vulkan_crowd *next_busy;
 
-    vulkan_shape few, many; /* `many` has no pipeline if `few` takes the whole crowd */
+    /* The last two have no pipeline if `few` takes the whole crowd. `many_in_place` is for frames
+     * in which no instance has a matrix, and a skinned mesh has none. */
+    vulkan_shape few, many, many_in_place;
     vulkan_constants constants;
     vulkan_buffer frames; /* a part for each frame in flight */
     size_t frame_words;
@@ -80,6 +82,9 @@ bool mien_vulkan_lay_out(const mien_vulkan_crowd_desc *desc, size_t instance_cou
 size_t mien_vulkan_place_frame(const vulkan_shape *shape, size_t slot_count, size_t start,
                                vulkan_constants *constants);
 
-enum { VULKAN_MATRIX_FLOATS = 12 };
+enum {
+    VULKAN_MATRIX_FLOATS = 12,
+    VULKAN_FEW = 3 /* up to this many instances are quicker with a workgroup each */
+};
 
 #endif

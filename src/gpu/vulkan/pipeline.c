@@ -7,6 +7,10 @@
 #include <mien_vulkan_bindless_spirv.h>
 #include <mien_vulkan_pooled_spirv.h>
 
+/* On an H100 the workgroups of one multiprocessor have 32 KiB between them, and three are wanted.
+ * Wide vertices go past this, but never past the device's limit. */
+enum { SHARED_BYTES = 32768 / 3 };
+
 struct vulkan_pipeline {
     vulkan_variant variant;
     VkPipeline handle;
@@ -71,8 +75,9 @@ void mien_vulkan_pipelines_destroy(const vulkan_pipelines *pipelines, const vulk
     device->DestroyShaderModule(device->handle, pipelines->shader, device->callbacks);
 }
 
-static void count_moved(vulkan_variant *variant) {
+static void count_widths(vulkan_variant *variant) {
     for (mien_attribute a = MIEN_POSITIONS; a < MIEN_ATTRIBUTE_COUNT; a++) {
+        variant->written_width += variant->written >> a & 1 ? (uint32_t)mien_attribute_width(a) : 0;
         if (variant->moved >> a & 1) {
             variant->moved_count++;
             variant->moved_width += (uint32_t)mien_delta_width(a);
@@ -83,42 +88,36 @@ static void count_moved(vulkan_variant *variant) {
     }
 }
 
-/* Sizes the tile, and returns the bytes of all the shader's shared arrays. */
-static size_t size_shared_memory(vulkan_variant *variant) {
-    size_t written = 0;
-    for (mien_attribute a = MIEN_POSITIONS; a < MIEN_ATTRIBUTE_COUNT; a++) {
-        written += variant->written >> a & 1 ? mien_attribute_width(a) : 0;
-    }
-    size_t team_words =
-        mien_size_max((size_t)variant->team_rows * variant->moved_width, variant->round * written);
-    variant->tile_words = (uint32_t)team_words * variant->invocations;
-    size_t group = (size_t)variant->teams * variant->batch;
-    size_t listed = (size_t)variant->pass_words * 32 * (1 + 4 * variant->moved_count);
-    size_t weights = group * variant->teams * variant->team_rows;
-    return (variant->tile_words + listed + weights + group) * sizeof(uint32_t);
+/* Sizes the tile for its two uses in deform.comp, and returns its bytes. */
+static size_t size_tile(vulkan_variant *variant) {
+    bool lone = variant->group == 1;
+    size_t teams = lone ? 1 : variant->teams;
+    size_t morphing = teams * (VULKAN_BLOCK * variant->moved_width + (lone ? 0 : variant->group)) +
+                      (size_t)variant->pass_words * 32 * (1 + 4 * variant->moved_count);
+    size_t palette = variant->placed ? 4 * VULKAN_BLOCK : 0;
+    size_t writing =
+        (teams + 1) * VULKAN_BLOCK * variant->written_width + teams * palette + variant->group;
+    variant->tile_words = (uint32_t)mien_size_max(morphing, writing);
+    return variant->tile_words * sizeof(uint32_t);
 }
 
-/* The numbers were tuned on an H100. Every device fits the smallest that this falls back to. */
+/* The numbers were tuned on NVIDIA Hopper. With four teams, any variant fits any device. */
 static void choose_shape(vulkan_variant *variant, const VkPhysicalDeviceLimits *limits,
                          uint32_t mask_words, bool many) {
-    bool wide = limits->maxComputeWorkGroupInvocations >= 256 &&
-                limits->maxComputeWorkGroupSize[0] >= 256 &&
-                limits->maxComputeSharedMemorySize >= 32768;
-    variant->teams = wide && !many ? 8 : 4;
-    variant->batch = !many ? 1 : variant->moved_width <= 6 ? 8 : 4;
-    variant->round = many ? 2 : 1;
-    variant->team_rows = 4;
-    variant->pass_words = (uint32_t)mien_size_max(mien_size_min(mask_words, 4), 1);
-    /*TUNE*/
-    variant->invocations = variant->teams * VULKAN_BLOCK;
-
-    size_t room = mien_size_min(limits->maxComputeSharedMemorySize, 32768);
-    while (size_shared_memory(variant) > room && variant->team_rows > 1) {
-        variant->team_rows--;
+    bool roomy =
+        limits->maxComputeWorkGroupInvocations >= 256 && limits->maxComputeWorkGroupSize[0] >= 256;
+    if (many) {
+        variant->teams = roomy && !variant->placed && variant->written_width <= 6 ? 8 : 4;
+        variant->batch = variant->moved_width > 6 ? 4 : 8;
+    } else {
+        variant->teams = roomy && variant->moved_width > 4 ? 6 : 4;
+        variant->batch = 1;
     }
-    if (size_shared_memory(variant) > room) {
-        variant->round = variant->pass_words = 1;
-        size_shared_memory(variant);
+    variant->pass_words = (uint32_t)mien_size_max(mien_size_min(mask_words, 4), 1);
+    variant->invocations = variant->teams * VULKAN_BLOCK;
+    variant->group = many ? variant->teams * variant->batch : 1;
+    while (size_tile(variant) > SHARED_BYTES && variant->pass_words > 1) {
+        variant->pass_words--;
     }
 }
 
@@ -149,7 +148,7 @@ bool mien_vulkan_find_shape(vulkan_pipelines *pipelines, mien_arena *arena, vulk
                             mien_error *error) {
     variant.slabs = pipelines->pool->slab_limit;
     variant.slab_shift = pipelines->pool->slab_shift;
-    count_moved(&variant);
+    count_widths(&variant);
     choose_shape(&variant, &pipelines->pool->device->limits, mask_words, many);
 
     struct vulkan_pipeline *pipeline = pipelines->first;
@@ -164,6 +163,6 @@ bool mien_vulkan_find_shape(vulkan_pipelines *pipelines, mien_arena *arena, vulk
         }
         pipelines->first = pipeline;
     }
-    *shape = (vulkan_shape){pipeline->handle, (size_t)variant.teams * variant.batch};
+    *shape = (vulkan_shape){pipeline->handle, variant.placed, variant.group};
     return true;
 }

@@ -6,10 +6,10 @@
 
 /* The specialisation constants, in the order of shaders/interface.glsl, which explains them. */
 typedef struct vulkan_variant {
-    uint32_t invocations, teams, batch, round, team_rows, pass_words, tile_words;
+    uint32_t invocations, teams, group, batch, vector, placed, pass_words, tile_words;
     uint32_t slabs, slab_shift;
     uint32_t present, written, moved, exact;
-    uint32_t moved_count, moved_width, skinned;
+    uint32_t moved_count, moved_width, written_width, skinned;
     uint32_t strides[VULKAN_OUTPUTS];
     uint32_t runs[MIEN_ATTRIBUTE_COUNT];
 } vulkan_variant;
@@ -19,7 +19,7 @@ typedef struct vulkan_constants {
     uint32_t vertex_count, target_count, mask_words, joint_count;
     uint32_t masks, base, skin;
     uint32_t actives, weights, tables, slots, matrices;
-    uint32_t slot_count, has_matrices, first_block, first_group;
+    uint32_t slot_count, first_block, first_group;
     uint32_t offsets[VULKAN_OUTPUTS], instance_strides[VULKAN_OUTPUTS];
 } vulkan_constants;
 
@@ -41,11 +41,13 @@ void mien_vulkan_pipelines_destroy(const vulkan_pipelines *pipelines, const vulk
 
 typedef struct vulkan_shape {
     VkPipeline pipeline;
-    size_t group; /* instances in a workgroup: a multiple of 4 */
+    bool placed;
+    size_t group; /* instances in a workgroup */
 } vulkan_shape;
 
-/* Finds or compiles the pipeline for a variant of which the mesh's and the outputs' parts are
- * filled in. The shape for `many` instances shares more work; the other finishes sooner. */
+/* Finds or compiles the pipeline for a variant of which the mesh's and the outputs' parts, and
+ * `placed`, are filled in. The shape for `many` instances shares more work; the other, for one,
+ * finishes sooner. */
 bool mien_vulkan_find_shape(vulkan_pipelines *pipelines, mien_arena *arena, vulkan_variant variant,
                             uint32_t mask_words, bool many, vulkan_shape *shape, mien_error *error);
 

@@ -6,7 +6,12 @@
 
 #include <inttypes.h>
 
-enum { DEFAULT_BUDGET = 64 << 20, SMALLEST_SLAB_SHIFT = 14, DEFAULT_FRAMES = 2 };
+enum {
+    DEFAULT_BUDGET = 64 << 20,
+    SMALLEST_SLAB_SHIFT = 14,
+    USUAL_SLAB_SHIFT = 20,
+    DEFAULT_FRAMES = 2
+};
 
 /* Addresses are 32-bit numbers of words. */
 #define LARGEST_BUDGET ((VkDeviceSize)sizeof(uint32_t) << 32)
@@ -25,7 +30,8 @@ static bool count_descriptors(const VkPhysicalDeviceLimits *limits, uint32_t *sl
     return true;
 }
 
-/* Picks the smallest slabs of which the array holds enough. */
+/* Slabs are 4 MiB, as a shader is quicker with few descriptors; or a quarter of a small budget; or
+ * as large as they must be for the array to hold them. */
 static bool plan_slabs(vulkan_pool *pool, const mien_vulkan_desc *desc, mien_error *error) {
     VkDeviceSize budget = desc->budget ? desc->budget : DEFAULT_BUDGET;
     if (budget < VULKAN_PAGE_BYTES || budget > LARGEST_BUDGET) {
@@ -39,6 +45,9 @@ static bool plan_slabs(vulkan_pool *pool, const mien_vulkan_desc *desc, mien_err
     pool->budget_pages = (size_t)(budget / VULKAN_PAGE_BYTES);
     uint64_t words = (uint64_t)pool->budget_pages * VULKAN_PAGE_WORDS;
     pool->slab_shift = SMALLEST_SLAB_SHIFT;
+    while (pool->slab_shift < USUAL_SLAB_SHIFT && (uint64_t)4 << pool->slab_shift < words) {
+        pool->slab_shift++;
+    }
     while ((uint64_t)(desc->bindless ? slabs : 1) << pool->slab_shift < words) {
         pool->slab_shift++;
     }

@@ -46,13 +46,17 @@ static bool is_active(const mien_vulkan_crowd *crowd, size_t group, size_t targe
 /* An instance that has just stopped is deformed once more, so that its previous positions catch
  * up. */
 static void choose_slots(mien_vulkan_crowd *crowd) {
+    bool placed = !crowd->many_in_place.pipeline;
     crowd->slot_count = 0;
     for (size_t i = 0; crowd->mesh->block_count && i < crowd->instance_count; i++) {
         if (crowd->instances[i].changed || crowd->instances[i].in_motion) {
             crowd->slots[crowd->slot_count++] = (uint32_t)i;
+            placed |= crowd->instances[i].placed;
         }
     }
-    crowd->shape = crowd->slot_count <= crowd->few.group ? &crowd->few : &crowd->many;
+    crowd->shape = crowd->slot_count <= VULKAN_FEW ? &crowd->few
+                   : placed                        ? &crowd->many
+                                                   : &crowd->many_in_place;
 }
 
 static void want_targets(mien_vulkan_crowd *crowd, size_t group) {
@@ -76,14 +80,12 @@ static void want_targets(mien_vulkan_crowd *crowd, size_t group) {
 static void write_slots(mien_vulkan_crowd *crowd) {
     vulkan_constants *constants = &crowd->constants;
     constants->slot_count = (uint32_t)crowd->slot_count;
-    constants->has_matrices = false;
     for (size_t slot = 0; slot < crowd->slot_count; slot++) {
         vulkan_instance *instance = &crowd->instances[crowd->slots[slot]];
         bool moves = instance->changed && instance->written;
         crowd->frames.words[constants->slots + slot] =
             crowd->slots[slot] | (instance->skinned ? VULKAN_SLOT_SKINNED : 0) |
             (moves ? 0 : VULKAN_SLOT_STILL);
-        constants->has_matrices |= instance->placed;
         instance->in_motion = moves && crowd->keeps_previous;
         instance->changed = false;
         instance->written = true;
@@ -99,7 +101,7 @@ static void write_tables(const mien_vulkan_crowd *crowd) {
             vulkan_table table = target->image.tables[segment];
             *words++ = target->resident
                            ? vulkan_pool_address(target, table.address) - 2U * table.first_block
-                           : 0;
+                           : VULKAN_NO_TABLE;
         }
     }
 }
@@ -137,7 +139,7 @@ static void write_frame(mien_vulkan_crowd *crowd, vulkan_copies *copies) {
     for (size_t group = 0; group < count_groups(crowd); group++) {
         write_weights(crowd, group);
     }
-    if (constants->has_matrices) {
+    if (crowd->shape->placed) {
         write_matrices(crowd);
     } else {
         end = constants->matrices;
@@ -156,6 +158,14 @@ static void send_mesh(mien_vulkan_mesh *mesh, vulkan_copies *copies) {
     }
 }
 
+/* They write different words, but through one descriptor, which validation would report. */
+static void separate_dispatches(const vulkan_device *device, VkCommandBuffer commands) {
+    VkPipelineStageFlags compute = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
+    VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_SHADER_WRITE_BIT,
+                               VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT};
+    device->CmdPipelineBarrier(commands, compute, compute, 0, 1, &barrier, 0, NULL, 0, NULL);
+}
+
 /* One dispatch, unless that would be past the device's limit. */
 static void dispatch(mien_vulkan_crowd *crowd, VkCommandBuffer commands) {
     mien_vulkan *vulkan = crowd->mesh->vulkan;
@@ -163,11 +173,13 @@ static void dispatch(mien_vulkan_crowd *crowd, VkCommandBuffer commands) {
     VkPipelineLayout layout = vulkan->pipelines.layout;
     const uint32_t *most = device->limits.maxComputeWorkGroupCount;
     size_t blocks = crowd->mesh->block_count, groups = count_groups(crowd);
-    device->CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, crowd->shape->pipeline);
     device->CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 1, 1,
                                   &crowd->set.handle, 0, NULL);
     for (size_t group = 0; group < groups; group += most[1]) {
         for (size_t block = 0; block < blocks; block += most[0]) {
+            if (group || block) {
+                separate_dispatches(device, commands);
+            }
             crowd->constants.first_block = (uint32_t)block;
             crowd->constants.first_group = (uint32_t)group;
             device->CmdPushConstants(commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
@@ -184,19 +196,20 @@ static void dispatch(mien_vulkan_crowd *crowd, VkCommandBuffer commands) {
 static mien_vulkan_crowd *plan_frame(mien_vulkan *vulkan) {
     mien_vulkan_crowd *busy = NULL, **tail = &busy;
     mien_vulkan_pool_begin(&vulkan->pool);
-    VULKAN_EACH(mien_vulkan_mesh, mesh, &vulkan->meshes){
-        VULKAN_EACH(mien_vulkan_crowd, crowd, &mesh->crowds){choose_slots(crowd);
-    for (size_t group = 0; group < count_groups(crowd); group++) {
-        want_targets(crowd, group);
+    VULKAN_EACH (mien_vulkan_mesh, mesh, &vulkan->meshes) {
+        VULKAN_EACH (mien_vulkan_crowd, crowd, &mesh->crowds) {
+            choose_slots(crowd);
+            for (size_t group = 0; group < count_groups(crowd); group++) {
+                want_targets(crowd, group);
+            }
+            if (crowd->slot_count) {
+                *tail = crowd;
+                tail = &crowd->next_busy;
+            }
+        }
     }
-    if (crowd->slot_count) {
-        *tail = crowd;
-        tail = &crowd->next_busy;
-    }
-}
-}
-*tail = NULL;
-return busy;
+    *tail = NULL;
+    return busy;
 }
 
 bool mien_vulkan_record(mien_vulkan *vulkan, VkCommandBuffer commands, mien_error *error) {
@@ -209,7 +222,7 @@ bool mien_vulkan_record(mien_vulkan *vulkan, VkCommandBuffer commands, mien_erro
     }
     vulkan_copies copies = {.device = &vulkan->device, .commands = commands};
     mien_vulkan_pool_load(&vulkan->pool, &copies);
-    VULKAN_EACH(mien_vulkan_mesh, mesh, &vulkan->meshes) {
+    VULKAN_EACH (mien_vulkan_mesh, mesh, &vulkan->meshes) {
         send_mesh(mesh, &copies);
     }
     for (mien_vulkan_crowd *crowd = busy; crowd; crowd = crowd->next_busy) {
@@ -222,7 +235,12 @@ bool mien_vulkan_record(mien_vulkan *vulkan, VkCommandBuffer commands, mien_erro
                                              vulkan->pipelines.layout, 0, 1,
                                              &vulkan->pool.set.handle, 0, NULL);
     }
+    VkPipeline bound = VK_NULL_HANDLE;
     for (mien_vulkan_crowd *crowd = busy; crowd; crowd = crowd->next_busy) {
+        if (crowd->shape->pipeline != bound) {
+            bound = crowd->shape->pipeline;
+            vulkan->device.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, bound);
+        }
         dispatch(crowd, commands);
     }
     return true;

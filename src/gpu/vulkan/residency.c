@@ -24,7 +24,7 @@ void mien_vulkan_pool_want(vulkan_pool *pool, vulkan_target *target) {
 /* Free pages and those that eviction can free, counted no further than `enough`. */
 static size_t count_room(const vulkan_pool *pool, size_t enough) {
     size_t room = pool->free_count;
-    VULKAN_EACH(const vulkan_target, target, &pool->resident) {
+    VULKAN_EACH (const vulkan_target, target, &pool->resident) {
         if (room >= enough || pool->frame - target->read_in < pool->frames_in_flight) {
             break;
         }

@@ -16,6 +16,15 @@
 #define VULKAN_CODE_BITS 3u
 #define VULKAN_CODE_FLOAT 5u
 
+/* Tables are at even addresses. */
+#define VULKAN_NO_TABLE 1u
+
+/* A block whose vertices have at most this many joints between them, and this many each, has a
+ * palette: its matrices are fetched together, and its influences name places in the palette. */
+#define VULKAN_PALETTE_JOINTS 10u
+#define VULKAN_PALETTE_DEPTH 4u
+#define VULKAN_NO_PALETTE 0x80000000u /* added to the depth of any other block */
+
 /* A slot is an instance's place in a dispatch. Its word is the instance's number and these. */
 #define VULKAN_SLOT_INSTANCE 0x3FFFFFFFu
 #define VULKAN_SLOT_SKINNED 0x40000000u
