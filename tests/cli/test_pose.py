@@ -168,13 +168,21 @@ class Files(ProgramTest):
         self.mien("pose", model, "-o", "my pose.obj", says="my pose.mtl is left as it is")
         self.assertEqual(self.read("my pose.mtl"), b"newmtl mine\n")
 
-    def test_a_skinned_node_of_scale_0_is_baked_into_a_glb(self):
+    def test_a_skinned_node_that_is_scaled_flat_is_baked_into_a_glb(self):
         gltf = Gltf()
         gltf.primitive["attributes"]["JOINTS_0"] = gltf.add([0] * 12, "VEC4", "H")
         gltf.primitive["attributes"]["WEIGHTS_0"] = gltf.add([1, 0, 0, 0] * 3, "VEC4")
         gltf.json["skins"] = [{"joints": [1]}]
-        gltf.json["nodes"] = [{"mesh": 0, "skin": 0, "scale": [0] * 3}, {"translation": [0, 0, 2]}]
-        self.mien("pose", self.save(gltf), "--set", "up=1", "-o", "posed.glb")
+        turned = {"mesh": 0, "skin": 0, "rotation": [0.5, -0.1, 0.3, 0.8062]}
+        for scale in ([0, 0, 0], [1, 1e-7, 1], [1e-40] * 3):
+            gltf.json["nodes"] = [{**turned, "scale": scale}, {"translation": [0, 0, 2]}]
+            self.mien("pose", self.save(gltf), "--set", "up=1", "-o", "posed.glb")
+            self.assert_lifts([3, 2, 2], "posed.glb")
+        parent = {"children": [0], "scale": [1, 0, 1], "rotation": [0.1826, 0.3651, 0.5477, 0.7303]}
+        gltf.json["nodes"] = [turned, {"translation": [0, 0, 2]}, parent]
+        self.save(gltf)
+        self.write("model.gltf", json.dumps({**gltf.json, "scenes": [{"nodes": [1, 2]}]}))
+        self.mien("pose", "model.gltf", "--set", "up=1", "-o", "posed.glb")
         self.assert_lifts([3, 2, 2], "posed.glb")
 
     def test_mirroring_flips_the_winding(self):

@@ -4,8 +4,11 @@
 #include "base/checked.h"
 #include "base/finite.h"
 #include "base/host.h"
+#include "base/matrix.h"
 #include "io/edit/draft.h"
 #include "mien/normals.h"
+
+#include <math.h>
 
 typedef struct posing {
     mien_edit edit;
@@ -41,7 +44,17 @@ static void divide_by_world(const float *world, const float *joint, float *resul
     }
 }
 
-/* A skinned mesh ignores its node's transform, but a baked one cannot undo a scale of 0. */
+/* Rounding leaves a flattened matrix a determinant, so that is measured against its longest axis.
+ */
+static bool can_be_undone(const float *world) {
+    double longest = 0;
+    for (const float *axis = world; axis < world + 12; axis += 4) {
+        longest = fmax(longest, hypotf(axis[0], hypotf(axis[1], axis[2])));
+    }
+    return longest > 1e-12 && fabs(determinant(world)) > 1e-3 * longest * longest * longest;
+}
+
+/* A skinned mesh ignores its node's transform, but a baked one has to undo it. */
 static void move_to_new_root(posing *work, uint32_t node) {
     mien_node *old = &work->edit.nodes[node];
     mien_node *added = &work->edit.nodes[work->edit.desc.node_count++];
@@ -57,11 +70,10 @@ static bool make_local(posing *work, uint32_t node, mien_job *job, bool *mirrors
     if (!job->joints) {
         return true;
     }
-    static const float identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
     const float *world = mien_instance_world(work->instance, node);
-    if (determinant(world) == 0) {
+    if (!can_be_undone(world)) {
         move_to_new_root(work, node);
-        world = identity;
+        world = mien_matrix_or_identity(NULL);
     }
     float *joints = mien_edit_scratch(&work->edit, job->joint_count, 16 * sizeof *joints);
     size_t mirroring = 0;
