@@ -79,6 +79,7 @@ typedef struct mien_model_desc {
     mien_rig rig;
 
     const float *tolerance; /* as in mien_mesh_desc */
+    const char *name;       /* what warnings call the model; it is not stored */
     const mien_host *host;
 } mien_model_desc;
 
@@ -102,8 +103,8 @@ MIEN_API const void *mien_model_bytes(const mien_model *model, size_t *size);
 MIEN_API mien_model *mien_model_open(const void *bytes, size_t size, const mien_host *host,
                                      mien_error *error);
 
-/* The model's tables. `meshes` is NULL, as they are packed, and no name is, though a group's whole
- * list of them may be. `tolerance` is what it was packed with. */
+/* The model's tables. `meshes` is NULL, as they are packed, and so is `name`. No other name is,
+ * though a group's whole list of them may be. `tolerance` is what it was packed with. */
 MIEN_API const mien_model_desc *mien_model_describe(const mien_model *model);
 
 /* These return NULL past the end. */

@@ -9,6 +9,7 @@ mien_source *mien_source_begin(const char *name, const mien_host *host, mien_err
         return NULL;
     }
     *source = (mien_source){.arena = arena, .name = copy, .scale = 1};
+    source->desc.name = copy;
     source->desc.host = &source->arena.host;
     return source;
 }

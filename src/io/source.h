@@ -53,7 +53,7 @@ struct mien_source {
     bool posed; /* a pose is baked in: it no longer has the file's targets, skins or clips */
 };
 
-/* An empty source, with `desc.host` set and a scale of 1. */
+/* An empty source, with `desc.name` and `desc.host` set and a scale of 1. */
 mien_source *mien_source_begin(const char *name, const mien_host *host, mien_error *error);
 
 /* Adds a resolved path, which must last as long as the source, to mien_source_files. */

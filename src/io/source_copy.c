@@ -156,7 +156,8 @@ mien_source *mien_source_create(const mien_model_desc *desc, mien_error *error) 
         mien_error_set(error, MIEN_ERROR_ARGUMENT, "a source needs a description, not NULL");
         return NULL;
     }
-    mien_source *source = mien_source_begin("the model", desc->host, error);
+    mien_source *source =
+        mien_source_begin(desc->name ? desc->name : "the model", desc->host, error);
     if (source && !copy_model(source, desc, error)) {
         mien_source_destroy(source);
         return NULL;

@@ -6,6 +6,8 @@
 #include "model/format.h"
 #include "model/model.h"
 
+#include <stdio.h>
+
 /* Users know a packed mesh by the first primitive that draws it. */
 static bool fail_in_packed_mesh(const mien_model_desc *desc, size_t mesh, mien_error *error) {
     for (size_t g = 0; g < desc->group_count; g++) {
@@ -59,22 +61,40 @@ mien_model *mien_model_store(const mien_model_desc *desc, mien_mesh *const *mesh
     return finish_model(model, ok, &scratch);
 }
 
-/* Stands between the packer and the host, to say which mesh a warning is about. */
+/* One exporter's slip is usually in every mesh, node or clip of a file. */
+enum { MOST_WARNINGS = 5 };
+
+static void warn_of_model(const mien_model_desc *desc, const char *message) {
+    mien_warn(desc->host, "%s%s%s", desc->name ? desc->name : "", desc->name ? ": " : "", message);
+}
+
+static void warn_of_the_rest(const mien_model_desc *desc, size_t count, const char *what) {
+    if (count > MOST_WARNINGS) {
+        char message[96];
+        (void)snprintf(message, sizeof message, "more warnings about %s are not shown: %zu", what,
+                       count - MOST_WARNINGS);
+        warn_of_model(desc, message);
+    }
+}
+
+/* Stands between the packer and the host, to say which model and mesh a warning is about. */
 typedef struct packing_relay {
     const mien_model_desc *desc;
-    size_t mesh;
-    size_t warnings_left; /* finding the place takes a search, and nobody reads thousands */
+    size_t mesh; /* SIZE_MAX if the message names its own place */
+    size_t warning_count;
 } packing_relay;
 
 static void relay_packing_warning(void *user, const char *message) {
     packing_relay *relay = user;
+    if (relay->warning_count++ >= MOST_WARNINGS) {
+        return;
+    }
     mien_error placed;
     mien_error_set(&placed, MIEN_OK, "%s", message);
-    if (relay->warnings_left > 0) {
-        relay->warnings_left--;
+    if (relay->mesh != SIZE_MAX) {
         fail_in_packed_mesh(relay->desc, relay->mesh, &placed);
     }
-    mien_warn(relay->desc->host, "%s", placed.message);
+    warn_of_model(relay->desc, placed.message);
 }
 
 static void relay_packing_progress(void *user, const char *task, size_t done, size_t total) {
@@ -82,7 +102,7 @@ static void relay_packing_progress(void *user, const char *task, size_t done, si
 }
 
 static bool pack_model_meshes(const mien_model_desc *desc, mien_mesh **meshes, mien_error *error) {
-    packing_relay relay = {desc, 0, 256};
+    packing_relay relay = {.desc = desc};
     mien_host host = mien_host_resolve(desc->host);
     host.warn = relay_packing_warning;
     host.progress = relay_packing_progress;
@@ -101,19 +121,22 @@ static bool pack_model_meshes(const mien_model_desc *desc, mien_mesh **meshes, m
             return false;
         }
     }
+    warn_of_the_rest(desc, relay.warning_count, "meshes");
     return true;
 }
 
-static void warn_of_mended_rotations(const mien_model *model) {
-    const mien_model_desc *desc = &model->desc;
+static void warn_of_mended_rotations(const mien_model_desc *desc, const mien_clip *clips) {
+    packing_relay relay = {.desc = desc, .mesh = SIZE_MAX};
+    mien_host host = {.warn = relay_packing_warning, .user = &relay};
     for (size_t i = 0; i < desc->node_count; i++) {
         if (!desc->nodes[i].matrix && !mien_quat_is_unit(desc->nodes[i].rotation)) {
-            mien_warn(desc->host, "node %zu: its rotation is scaled to length 1", i);
+            mien_warn(&host, "node %zu: its rotation is scaled to length 1", i);
         }
     }
     for (size_t i = 0; i < desc->clip_count; i++) {
-        mien_clip_warn(&model->clips[i], desc->host);
+        mien_clip_warn(&clips[i], &host);
     }
+    warn_of_the_rest(desc, relay.warning_count, "rotations");
 }
 
 static mien_model *pack_model(const mien_model_desc *desc, mien_arena *scratch, mien_error *error) {
@@ -137,7 +160,7 @@ mien_model *mien_model_create(const mien_model_desc *desc, mien_error *error) {
     mien_model *model = ok ? pack_model(&whole, &scratch, error) : NULL;
     mien_arena_free(&scratch);
     if (model) {
-        warn_of_mended_rotations(model);
+        warn_of_mended_rotations(desc, model->clips);
     }
     return model;
 }

@@ -56,6 +56,22 @@ class Info(ProgramTest):
         self.assertEqual(self.info(*rig)["rig_channels"], ["kiss"])
         self.assertIn("aa -> jawOpen", self.mien("info", *rig).stdout)
 
+    def test_repairs_in_packing_name_the_file_and_are_few(self):
+        gltf = Gltf()
+        joints = gltf.add([0] * 12, "VEC4", "H")
+        gltf.json["meshes"][0]["primitives"] = []
+        for _ in range(8):
+            skin = {"JOINTS_0": joints, "WEIGHTS_0": gltf.add([2, 0, 0, 0] * 3, "VEC4")}
+            attributes = {**gltf.primitive["attributes"], **skin}
+            gltf.json["meshes"][0]["primitives"].append({**gltf.primitive, "attributes": attributes})
+        gltf.json["nodes"] += [{"rotation": [0, 0, 0, 2]}] * 7
+        self.save(gltf)
+        for command in ("info", "check"):
+            lines = self.mien(command, "model.gltf").stderr.splitlines()
+            self.assertEqual([line.split(": ")[2] for line in lines], ["model.gltf"] * 12)
+            self.assertIn("about meshes are not shown: 3", lines[5])
+            self.assertIn("about rotations are not shown: 2", lines[11])
+
     def test_bad_input_exits_1(self):
         self.mien("info", "gone.glb", status=1, says="gone.glb")
         self.mien("info", "builtin:teapot", status=1, says="head")

@@ -105,6 +105,9 @@ bool frame_change(figure *subject, const mien_instance *before, const mien_insta
 static bool pack_exactly(figure *subject, mien_error *error) {
     if (!subject->exact) {
         mien_model_desc desc = *mien_source_describe(subject->source);
+        mien_host host = *desc.host;
+        host.warn = NULL; /* the first packing has said it all */
+        desc.host = &host;
         desc.tolerance = &(const float){0};
         subject->exact = mien_model_create(&desc, error);
     }

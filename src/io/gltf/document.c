@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <string.h>
 
-/* A file may expand to 1/32 of the memory limit, plus 64 bytes for each of its own. */
 enum { WARNINGS_OF_A_KIND = 5 };
 
 void mien_gltf_warn(mien_gltf_document *document, const char *format, ...) {

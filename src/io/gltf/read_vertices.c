@@ -2,15 +2,13 @@
 #include "base/finite.h"
 #include "base/host.h"
 #include "io/gltf/reader.h"
+#include "mesh/desc.h"
 
 #include <math.h>
 #include <string.h>
 
 /* No real mesh has many vertices and no data for their positions, so those are charged dearly. */
 enum { SET_WIDTH = 4, EMPTY_VERTEX_BYTES = 256 };
-
-/* A joint weight this far below 0 comes of rounding. */
-static const float rounded_weight = -0.01F;
 
 /* The accessors that a mesh is made of, or MIEN_NONE: the number of influence sets, the attributes,
  * each set's joints and weights, then each target's attributes. */
@@ -234,7 +232,7 @@ static bool read_set(mesh_job *job, size_t set, uint16_t *joints, float *weights
 static void clear_broken_weights(mesh_job *job, float *weights, size_t count) {
     size_t cleared = 0;
     for (size_t i = 0; i < count; i++) {
-        if (isnan(weights[i]) || (weights[i] < 0 && weights[i] > rounded_weight)) {
+        if (isnan(weights[i]) || (weights[i] < 0 && weights[i] >= -MIEN_JOINT_WEIGHT_SLACK)) {
             weights[i] = 0;
             cleared++;
         }
