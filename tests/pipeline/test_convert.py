@@ -8,7 +8,7 @@ import struct
 import subprocess
 import unittest
 
-from program import EXAMPLES, ProgramTest
+from program import EXAMPLES, Gltf, ProgramTest
 
 BAKE = os.environ.get("MIEN_EXAMPLE_BAKE")
 SET = "tent.obj lean.obj raise.target --scale 0.01"
@@ -72,6 +72,24 @@ class Convert(ProgramTest):
         self.shell(f"convert {SET} -o tent.mien")
         self.shell("convert tent.mien --take wind.csv -o tent.mien")
         self.assert_tip("tent.mien", [0, 2, 0], "--clip wind --time 1")
+
+    def test_what_a_packed_file_leaves_out_is_named(self):
+        gltf = Gltf()
+        self.assertEqual(self.mien("convert", self.save(gltf), "-o", "a.mien").stderr, "")
+        gltf.primitive["attributes"]["TEXCOORD_1"] = gltf.add([0] * 6, "VEC2")
+        gltf.json["meshes"] *= 2
+        gltf.json.update(textures=[{}], extensions={"VRM": {}})
+        gltf.json["extensionsUsed"] = ["VRM", "KHR_lights_punctual"]
+        lost = "no place for textures, TEXCOORD_1, KHR_lights_punctual, VRM's data other than"
+        self.mien("convert", self.save(gltf), "-o", "a.mien", says=lost)
+        self.write("ear.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\ng a\nf 1 2 3\ng b\nf 3 2 1\n")
+        self.mien("convert", "ear.obj", "-o", "a.mien", says="for the names of OBJ groups;")
+
+    def test_only_a_vrm_makes_a_vrm(self):
+        gltf = Gltf()
+        self.mien("convert", self.save(gltf), "-o", "a.vrm", says="a.vrm is a plain GLB")
+        gltf.json.update(extensions={"VRM": {}}, extensionsUsed=["VRM"])
+        self.assertEqual(self.mien("convert", self.save(gltf), "-o", "a.vrm").stderr, "")
 
     def test_a_sequence_plays_its_frames(self):
         for frame in (10, 9, 8):

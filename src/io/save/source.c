@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "io/gltf/write.h"
+#include "io/save/losses.h"
 #include "mien/save.h"
 
 static bool save_glb(const mien_source *source, const char *path, const mien_save_options *options,
@@ -12,6 +13,9 @@ static bool save_glb(const mien_source *source, const char *path, const mien_sav
                   MIEN_FAIL_IN(error, "%s", path)) &&
                  mien_save_bytes(path, glb.data, glb.size, error);
     mien_arena_free(&arena);
+    if (saved) {
+        mien_warn_unless_vrm(source, path);
+    }
     return saved;
 }
 
@@ -31,6 +35,9 @@ static bool save_packed(const mien_source *source, const char *path,
     const void *bytes = mien_model_bytes(model, &size);
     bool saved = mien_save_bytes(path, bytes, size, error);
     mien_model_destroy(model);
+    if (saved) {
+        mien_warn_of_packed_losses(source);
+    }
     return saved;
 }
 
