@@ -30,12 +30,46 @@ static bool any_given(const arguments *given, const option_group *group) {
     return false;
 }
 
+static bool has_clip(const mien_model_desc *desc, const char *name) {
+    for (size_t i = 0; i < desc->clip_count; i++) {
+        if (desc->clips[i].name && strcmp(desc->clips[i].name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+typedef struct clip_name {
+    char text[512];
+} clip_name;
+
+/* A name finds only the first clip that has it, so a second becomes "take.001". */
+static mien_clip_desc name_apart(const arguments *given, const mien_clip *take,
+                                 const mien_model_desc *desc, clip_name *room) {
+    mien_clip_desc clip = *mien_clip_describe(take);
+    const char *own = clip.name;
+    for (size_t number = 1; has_clip(desc, clip.name); number++) {
+        (void)snprintf(room->text, sizeof room->text, "%.480s.%03zu", own, number);
+        clip.name = room->text;
+    }
+    if (clip.name != own && !argument_given(given, "quiet")) {
+        report_warning("%s has a clip \"%s\" already, so the take is \"%s\"", given->operands[0],
+                       own, clip.name);
+    }
+    return clip;
+}
+
 static bool add_take(const arguments *given, mien_source *source, mien_error *error) {
     const char *path = argument_text(given, "take");
     mien_take *take = path ? open_take(given, path, error) : NULL;
     mien_clip *clip =
         take ? mien_take_clip_for_desc(take, mien_source_describe(source), error) : NULL;
-    bool added = clip && mien_source_add_clip(source, mien_clip_describe(clip), error);
+    bool added = false;
+    if (clip) {
+        clip_name room;
+        mien_clip_desc named = name_apart(given, clip, mien_source_describe(source), &room);
+        added = mien_source_add_clip(source, &named, error);
+    }
     mien_clip_destroy(clip);
     mien_take_destroy(take);
     return added || !path;
@@ -108,8 +142,12 @@ static bool extend_packed(const arguments *given, mien_error *error) {
     const char *take = argument_text(given, "take");
     mien_model *model = open_model(given, given->operands[0], error);
     mien_clip *clip = model && take ? open_take_clip(given, take, model, error) : NULL;
-    mien_model *extended =
-        clip ? mien_model_extend(model, NULL, mien_clip_describe(clip), 1, error) : NULL;
+    mien_model *extended = NULL;
+    if (clip) {
+        clip_name room;
+        mien_clip_desc named = name_apart(given, clip, mien_model_describe(model), &room);
+        extended = mien_model_extend(model, NULL, &named, 1, error);
+    }
     const mien_model *result = take ? extended : model;
     size_t size = 0;
     const void *bytes = result ? mien_model_bytes(result, &size) : NULL;

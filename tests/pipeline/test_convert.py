@@ -91,6 +91,14 @@ class Convert(ProgramTest):
         gltf.json.update(extensions={"VRM": {}}, extensionsUsed=["VRM"])
         self.assertEqual(self.mien("convert", self.save(gltf), "-o", "a.vrm").stderr, "")
 
+    def test_a_take_of_a_name_in_use_is_numbered(self):
+        for name in ("tent.glb", "tent.mien"):
+            self.shell(f"convert {SET} --take wind.csv -o {name}")
+            for gain, clip in ((2, "wind.001"), (3, "wind.002")):
+                done = self.shell(f"convert {name} --take wind.csv --gain {gain} -o {name}")
+                self.assertIn(f'the take is "{clip}"'.encode(), done.stderr)
+                self.assert_tip(name, [0, 1.5 + gain / 2, 0], f"--clip {clip} --time 1")
+
     def test_a_sequence_plays_its_frames(self):
         for frame in (10, 9, 8):
             self.write(f"f{frame}.obj", f"v {frame} 0 0\n")
