@@ -17,7 +17,7 @@ static const struct {
 } kinds[FINDING_KIND_COUNT] = {
     [FINDING_TAKE_UNBOUND] = {"take_drives_nothing", SEVERITY_ERROR, "take drives nothing",
                               "takes drive nothing",
-                              "Map its columns to the model's names with aliases in a --rig file."},
+                              "Give its columns channels under \"names\" in a --rig file."},
     [FINDING_SAME_NAME] = {"colliding_name", SEVERITY_WARNING, "target repeats a name in its mesh",
                            "targets repeat a name in their mesh",
                            "mien sets all that have the name; other engines reach only one."},
@@ -41,14 +41,14 @@ static const struct {
     [FINDING_NO_NORMALS] = {"no_normals", SEVERITY_WARNING, "target has no normal deltas",
                             "targets have no normal deltas",
                             "Shading stays that of the base; convert --normals missing adds them."},
-    [FINDING_AMBIGUOUS_COLUMN] = {"ambiguous_column", SEVERITY_WARNING,
-                                  "column of the take is ambiguous",
-                                  "columns of the take are ambiguous",
-                                  "They drive nothing; an alias in a --rig file settles it."},
+    [FINDING_AMBIGUOUS_COLUMN] =
+        {"ambiguous_column", SEVERITY_WARNING, "column of the take is ambiguous",
+         "columns of the take are ambiguous",
+         "They drive nothing; give them channels under \"names\" in a --rig file."},
     [FINDING_UNMATCHED_COLUMN] =
         {"unmatched_column", SEVERITY_WARNING, "column of the take is unmatched",
          "columns of the take are unmatched",
-         "The model has no such name; an alias in a --rig file gives it one."},
+         "The model has no such name; map it under \"names\" in a --rig file."},
     [FINDING_DEAD_COLUMN] = {"dead_column", SEVERITY_WARNING, "column of the take is dead",
                              "columns of the take are dead",
                              "The value never changes: the capture may not track it."},

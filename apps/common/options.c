@@ -215,8 +215,12 @@ static int parse_words(arguments *given, int count, char **words) {
         return report_usage(which, "a model is needed: mien %s %s", which->name, which->usage);
     }
     if (given->operand_count > which->max_operands) {
-        return report_usage(which, "unexpected argument \"%s\"",
-                            given->operands[which->max_operands]);
+        const char *extra = given->operands[which->max_operands];
+        bool is_target = has_extension(given->operands[0], ".obj") &&
+                         (has_extension(extra, ".obj") || has_extension(extra, ".target"));
+        return report_usage(which, "unexpected argument \"%s\"%s", extra,
+                            is_target ? "; first join a base and its targets with mien convert"
+                                      : "");
     }
     return 0;
 }

@@ -64,7 +64,12 @@ json_t *mien_json_parse(mien_bytes text, size_t flags, const mien_limits *limits
     }
     json_error_t failure;
     json_t *root = json_loadb((const char *)text.data, text.size, flags, &failure);
-    if (!root) {
+    if (!root && json_error_code(&failure) == json_error_numeric_overflow) {
+        mien_error_set(error, MIEN_ERROR_DATA,
+                       "line %d, column %d: a number does not fit in 64 bits (%s); if it is an ID, "
+                       "put it in quotes",
+                       failure.line, failure.column, failure.text);
+    } else if (!root) {
         mien_error_set(error, MIEN_ERROR_DATA, "line %d, column %d: not valid JSON: %s",
                        failure.line, failure.column, failure.text);
     }

@@ -54,6 +54,17 @@ class Pose(ProgramTest):
         got, wanted = self.parts(model, *first, **options), self.parts(model, *second)
         self.assert_near(got[0]["positions"], wanted[0]["positions"], tolerance)
 
+    def test_a_take_that_is_of_no_use_says_why(self):
+        names = ",".join(f"someLongColumn{i}" for i in range(60))
+        for text, words in (
+            (f"time,{names}\n0{',1' * 60}\n", "someLongColumn7 and 52 more\n"),
+            ("time up out\n0 1 0\n", "parted by commas"),
+            ("name,0,1,2\nup,0,0.5,1\n", "a row for each time"),
+        ):
+            self.write("take.csv", text)
+            arguments = [self.save(Gltf()), "--take", "take.csv", "--json"]
+            self.mien("pose", *arguments, status=1, says=words)
+
     def test_the_documented_take(self):
         self.assert_same_pose(
             "builtin:head",

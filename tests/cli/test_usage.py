@@ -22,6 +22,7 @@ class Usage(ProgramTest):
             "zzz": 'unknown command "zzz"\n',
             "info": "a model is needed",
             "info a b": 'unexpected argument "b"',
+            "info a.obj b.obj": "with mien convert",
             "info a --jsno": "did you mean --json?",
             "info a -json": "did you mean --json?",
             "info a --tol=1": "did you mean --tolerance?",

@@ -229,6 +229,12 @@ static bool is_kept(const csv_column *column) {
 }
 
 static bool refuse_without_weights(const take_reader *reader, mien_error *error) {
+    if (reader->column_count == 1 && strpbrk(reader->columns[0].name, " ,;\t|")) {
+        return MIEN_FAIL(error, MIEN_ERROR_DATA,
+                         "line %zu: \"%.80s\" is not a header; a take has a name for each column, "
+                         "parted by commas, semicolons or tabs, and then a row for each time",
+                         reader->header_line, reader->columns[0].name);
+    }
     for (size_t i = 0; i < reader->column_count; i++) {
         if (reader->columns[i].word_line > 0) {
             return refuse_word(&reader->columns[i], error);
