@@ -6,8 +6,12 @@
 #include "mien/edit.h"
 #include "mien/obj.h"
 
+#include <ctype.h>
+#include <limits.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const option input_table[] = {
     {"scale", OPTION_POSITIVE, "X",
@@ -39,7 +43,36 @@ int check_input_usage(const arguments *given) {
     return check_take_usage(given);
 }
 
+static bool sounds_like_base(const char *path) {
+    const char *slash = strrchr(path, '/');
+    char name[NAME_MAX + 1] = "";
+    (void)snprintf(name, sizeof name, "%s", slash ? slash + 1 : path);
+    for (char *at = name; *at; at++) {
+        *at = (char)tolower((unsigned char)*at);
+    }
+    return has_extension(name, ".obj") &&
+           (strstr(name, "neutral") || strcmp(name, "base.obj") == 0 ||
+            strcmp(name, "basis.obj") == 0);
+}
+
+/* A lone wildcard makes a base of whichever shape sorts first. */
+static void question_base(const arguments *given) {
+    const char *base = given->operands[0];
+    const char *likelier = NULL;
+    for (size_t i = 1; i < given->operand_count; i++) {
+        if (same_file(base, given->operands[i])) {
+            return;
+        }
+        likelier = sounds_like_base(given->operands[i]) ? given->operands[i] : likelier;
+    }
+    if (likelier && !sounds_like_base(base) && !argument_given(given, "sequence")) {
+        report_note(given, "the base is the first file, %s; if it should be %s, name that first",
+                    base, likelier);
+    }
+}
+
 static mien_source *open_obj_set(const arguments *given, mien_error *error) {
+    question_base(given);
     mien_host host = terminal_host(given);
     mien_obj_set set = {.base = given->operands[0],
                         .targets = given->operands + 1,

@@ -48,6 +48,16 @@ class Convert(ProgramTest):
     def test_a_forgotten_scale_gets_a_hint(self):
         self.assertIn(b"--scale 0.01", self.shell("convert tent.obj -o tent.glb").stderr)
 
+    def test_a_base_that_a_wildcard_did_not_put_first_gets_a_hint(self):
+        self.write("Neutral.obj", self.read("tent.obj").decode())
+        for files, hinted in (
+            ("lean.obj Neutral.obj", True),
+            ("Neutral.obj lean.obj", False),
+            ("tent.obj lean.obj Neutral.obj tent.obj", False),
+        ):
+            said = self.shell(f"convert {files} -o tent.glb").stderr
+            self.assertEqual(b"if it should be Neutral.obj" in said, hinted)
+
     def test_edits_may_write_over_their_input(self):
         self.shell(f"convert {SET} --take wind.csv -o tent.glb")
         self.shell("convert tent.glb --keep r* -o raised.glb")
