@@ -42,7 +42,8 @@ MIEN_API void mien_source_destroy(mien_source *source);
  * packed, every target holds deltas, and every list of vertices ascends. */
 MIEN_API const mien_model_desc *mien_source_describe(const mien_source *source);
 
-/* The other files that it has read so far, such as buffers and images, for a host to watch. */
+/* The other files that it has read so far, such as buffers and images, for a host to watch. The
+ * paths are absolute, with symbolic links resolved. */
 MIEN_API const char *const *mien_source_files(const mien_source *source, size_t *count);
 
 /* True for VRM 0.x, whose models face -z where glTF's face +z. */

@@ -97,8 +97,7 @@ MIEN_API bool mien_player_override_node(mien_player *player, uint32_t node,
 /* Hands the named channels back to the animation, or, for NULL, all channels. */
 MIEN_API bool mien_player_clear_override(mien_player *player, const char *name, mien_error *error);
 
-/* Moves on by `seconds`, which may be 0, and updates the instance. Nothing above shows until then.
- */
+/* Moves on by `seconds`, which may be 0, and updates the instance. Only then do changes show. */
 MIEN_API bool mien_player_update(mien_player *player, float seconds, mien_error *error);
 
 /* Whether the last update changed any weight or matrix. If not, last frame's vertices stand. */

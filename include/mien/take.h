@@ -15,7 +15,7 @@ typedef struct mien_take_options {
      * that does not show its own. */
     double fps;
     float smoothing;      /* the seconds over which to average; blinks are spared */
-    bool mirror;          /* swaps left and right in the columns' names */
+    bool mirror;          /* swaps left and right in the names, and negates yaw and roll */
     const float *neutral; /* the time of a frame to subtract from all of them */
     const float *gain;    /* multiplies every value, after that */
     const char *name;     /* what messages call a take in memory */
