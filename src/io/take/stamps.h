@@ -30,6 +30,17 @@ typedef struct mien_stamps {
     size_t count, capacity;
 } mien_stamps;
 
+/* Without the locale's decimal mark: "60" or "29.97". */
+typedef struct mien_rate_text {
+    char text[32];
+} mien_rate_text;
+
+mien_rate_text mien_format_rate(double rate);
+
+/* Sets the take's timing and frame base, and leaves the stamps counting `*per_second`. */
+bool mien_time_by_timecode(mien_take *take, mien_stamps *stamps, double fps, mien_arena *scratch,
+                           double *per_second, mien_error *error);
+
 /* Parts the rows that share a value, if the clock is coarser than the rows. */
 void mien_spread_stamps(const mien_take *take, mien_stamps *stamps, double per_second);
 
