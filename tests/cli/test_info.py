@@ -59,11 +59,11 @@ class Info(ProgramTest):
     def test_repairs_in_packing_name_the_file_and_are_few(self):
         gltf = Gltf()
         joints = gltf.add([0] * 12, "VEC4", "H")
-        gltf.json["meshes"][0]["primitives"] = []
+        primitives = gltf.json["meshes"][0]["primitives"] = []
         for _ in range(8):
             skin = {"JOINTS_0": joints, "WEIGHTS_0": gltf.add([2, 0, 0, 0] * 3, "VEC4")}
             attributes = {**gltf.primitive["attributes"], **skin}
-            gltf.json["meshes"][0]["primitives"].append({**gltf.primitive, "attributes": attributes})
+            primitives.append({**gltf.primitive, "attributes": attributes})
         gltf.json["nodes"] += [{"rotation": [0, 0, 0, 2]}] * 7
         self.save(gltf)
         for command in ("info", "check"):
