@@ -20,7 +20,7 @@ def outline(command, folder, seconds, files=()):
     data = picture.read_bytes()
     picture.unlink()
     start, _, width, height, _, bits = struct.unpack_from("<IIiiHH", data, 10)
-    greens = data[start + 1 :: bits // 8]
+    greens = data[start + 1::bits // 8]
     drawn = [i for i, green in enumerate(greens) if green != greens[0]]
     columns = {i % width for i in drawn}
     rows = {i // width for i in drawn}
@@ -70,7 +70,7 @@ def check_obj_files(command, folder):
 
 def main():
     with_obj = sys.argv[1] == "--obj"
-    command = sys.argv[2 if with_obj else 1 :]
+    command = sys.argv[2 if with_obj else 1:]
     with tempfile.TemporaryDirectory(dir=".") as name:
         check_own_shapes(command, Path(name))
         if with_obj:
