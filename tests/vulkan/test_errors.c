@@ -137,6 +137,10 @@ TEST(a_wrong_description_is_refused) {
         {{.positions = {buffer, SIZE, UINT64_MAX - 3, 0, 0}}, "do not fit"},
         {{.positions = packed, .previous_positions = packed}, "overlap"},
         {{.positions = packed, .previous_positions = {buffer, SIZE, 1196, 0, 0}}, "overlap"},
+        {{.instance_count = 2,
+          .positions = packed,
+          .previous_positions = {buffer, SIZE, 1200, 0, 0}},
+         "overlap"},
         {{.positions = {buffer, SIZE, 12, 20, 0}, .previous_positions = {buffer, SIZE, 0, 20, 0}},
          "overlap"},
     };
@@ -144,6 +148,11 @@ TEST(a_wrong_description_is_refused) {
         all.crowd = cases[i].crowd;
         assert_set_up_fails(&all, MIEN_ERROR_ARGUMENT, cases[i].words);
     }
+    /* One output may lie between the instances of another. */
+    all.crowd = (mien_vulkan_crowd_desc){.instance_count = 2,
+                                         .positions = {buffer, SIZE, 0, 0, 2400},
+                                         .previous_positions = {buffer, SIZE, 1200, 0, 2400}};
+    assert_true(set_up(NULL, &all, NULL));
     destroy_parts(&all);
 }
 

@@ -13,6 +13,7 @@ typedef struct placed_output {
     const char *name;
     VkDeviceSize element;  /* bytes of one vertex */
     VkDeviceSize instance; /* from an instance's first byte to past its last */
+    VkDeviceSize span;     /* likewise for the whole crowd */
 } placed_output;
 
 mien_vulkan_output *mien_vulkan_crowd_output(mien_vulkan_crowd_desc *desc,
@@ -42,8 +43,8 @@ static bool fill_defaults(placed_output *output, size_t vertex_count, size_t ins
     return true;
 }
 
-static bool find_range(const vulkan_device *device, const placed_output *output,
-                       size_t instance_count, VkDescriptorBufferInfo *range, mien_error *error) {
+static bool find_range(const vulkan_device *device, placed_output *output, size_t instance_count,
+                       VkDescriptorBufferInfo *range, mien_error *error) {
     const mien_vulkan_output *at = &output->at;
     if (!mien_vulkan_check_range(device, output->instance, "one instance", error)) {
         return false;
@@ -55,6 +56,7 @@ static bool find_range(const vulkan_device *device, const placed_output *output,
                          " do not fit a buffer of size %" PRIu64,
                          bytes, at->offset, at->size);
     }
+    output->span = bytes;
     VkDeviceSize alignment = device->limits.minStorageBufferOffsetAlignment;
     VkDeviceSize lead = at->offset % (alignment > LARGEST_STORE ? alignment : LARGEST_STORE);
     /* A descriptor cannot be empty, even for a mesh that is. */
@@ -63,14 +65,20 @@ static bool find_range(const vulkan_device *device, const placed_output *output,
     return true;
 }
 
-/* Finds the usual slips in the first instance: a forgotten offset, or too small a stride. */
+/* Tests only the first element of `high`. That finds the usual slips: a forgotten offset, one that
+ * leaves room for too few instances, or too small a stride. */
 static bool overlap(const placed_output *low, const placed_output *high) {
     if (!low->at.buffer || low->at.buffer != high->at.buffer || low->at.offset > high->at.offset ||
-        high->at.offset - low->at.offset >= low->instance) {
+        high->at.offset - low->at.offset >= low->span) {
         return false;
     }
-    VkDeviceSize column = (high->at.offset - low->at.offset) % low->at.stride;
-    return column < low->element || column + high->element > low->at.stride;
+    VkDeviceSize within = high->at.offset - low->at.offset;
+    if (within >= low->instance) {
+        within %= low->at.instance_stride;
+    }
+    VkDeviceSize column = within % low->at.stride;
+    return within < low->instance &&
+           (column < low->element || column + high->element > low->at.stride);
 }
 
 static bool check_overlaps(const placed_output *outputs, mien_error *error) {
