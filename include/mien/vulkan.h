@@ -1,6 +1,7 @@
-/* libmien-vulkan: deforming in a compute pass on the host's device (Vulkan 1.2 or newer). It links
- * no loader, and never submits or waits. Calls on one context, its meshes and its crowds must not
- * overlap. Destroy an object only when the GPU has finished the frames that used it. */
+/* libmien-vulkan: deforming in a compute pass on the host's device and instance (both Vulkan 1.2 or
+ * newer). It links no loader, and never submits or waits. Calls on one context, its meshes and its
+ * crowds must not overlap. Destroy an object only when the GPU has finished the frames that used
+ * it. */
 #ifndef MIEN_VULKAN_H
 #define MIEN_VULKAN_H
 
@@ -71,7 +72,7 @@ MIEN_API void mien_vulkan_destroy(mien_vulkan *vulkan);
 MIEN_API mien_vulkan_mesh *mien_vulkan_mesh_create(mien_vulkan *vulkan, const mien_mesh *source,
                                                    mien_error *error);
 
-/* Also destroys its crowds. */
+/* Also destroys its crowds. The first frame after a mesh is made uses it, posed or not. */
 MIEN_API void mien_vulkan_mesh_destroy(mien_vulkan_mesh *mesh);
 
 /* How much of the budget a target takes while it is resident. It needs no device, and takes about
@@ -117,7 +118,8 @@ MIEN_API bool mien_vulkan_pose(mien_vulkan_crowd *crowd, size_t first, const mie
 MIEN_API bool mien_vulkan_restart(mien_vulkan_crowd *crowd, size_t first, size_t count,
                                   mien_error *error);
 
-/* Has the next frame upload a target that no pose uses yet, if there is room. */
+/* Has the next frame upload a target that no pose uses yet, if there is room beside those that
+ * frames in flight read. Until a pose uses it, it gives way to any target that one does. */
 MIEN_API bool mien_vulkan_prefetch(mien_vulkan_mesh *mesh, size_t target, mien_error *error);
 
 /* Records one frame, outside a render pass: the uploads that it needs, then one dispatch for each

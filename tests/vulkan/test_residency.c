@@ -54,6 +54,10 @@ static void change_poses(stress *test, size_t frame) {
         }
         must_pose(&test->crowds[m], 0, test->jobs[m], INSTANCES);
         assert_true(mien_vulkan_prefetch(test->crowds[m].desc.mesh, window * WINDOW, NULL));
+        for (size_t guess = 0; guess < WINDOW; guess++) {
+            size_t target = random_below(&test->seed, TARGETS);
+            assert_true(mien_vulkan_prefetch(test->crowds[m].desc.mesh, target, NULL));
+        }
     }
 }
 
@@ -247,6 +251,43 @@ TEST(prefetching_uploads_early_and_gives_way_to_active_targets) {
     destroy_dot(&test);
 }
 
+TEST(a_prefetch_never_makes_a_later_frame_fail) {
+    dot test;
+    create_dot(&test, 4);
+    assert_true(use(&test, 1 << 9));
+    assert_true(mien_vulkan_prefetch(test.crowd.desc.mesh, 5, NULL));
+    assert_true(mien_vulkan_prefetch(test.crowd.desc.mesh, 6, NULL));
+    assert_true(use(&test, 1));
+    assert_counts(&test, 4, 4, 0);
+    /* 9 is idle and 5 was only prefetched; a frame in flight reads 0. */
+    assert_true(use(&test, 2 | 4 | 1 << 6));
+    assert_counts(&test, 4, 6, 2);
+    /* Once it has been read, a prefetched target is held like any other. */
+    assert_refused(use(&test, 8 | 16), test.error, MIEN_ERROR_LIMIT, "frames in flight");
+    destroy_dot(&test);
+}
+
+/* The layer compares commands only within one command buffer, so both frames go in one. */
+TEST(uploads_are_ordered_after_the_frame_before) {
+    const VkPipelineStageFlags compute = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
+    dot test;
+    create_dot(&test, 2);
+    VkCommandBuffer commands = gpu.frames[0].commands;
+    assert_ok(gpu_begin(&gpu, &gpu.frames[0], &test.error), test.error);
+    assert_true(mien_vulkan_prefetch(test.crowd.desc.mesh, 5, NULL));
+    for (size_t frame = 0; frame < GPU_FRAMES; frame++) {
+        test.weights[frame] = 1;
+        must_pose(&test.crowd, 0, &test.job, 1);
+        assert_ok(mien_vulkan_record(test.vulkan, commands, &test.error), test.error);
+        gpu_barrier(&gpu, commands, compute, compute | VK_PIPELINE_STAGE_HOST_BIT);
+    }
+    finish_frame(0);
+    assert_counts(&test, 2, 3, 1);
+    assert_output_matches_cpu((mien_output){test.crowd.buffer.bytes, 1, sizeof test.position},
+                              &test.job, MIEN_POSITIONS);
+    destroy_dot(&test);
+}
+
 TEST(a_mesh_can_be_added_while_a_frame_is_in_flight) {
     dot test;
     create_dot(&test, 192); /* three slabs, if it is bindless */
@@ -282,6 +323,8 @@ int main(void) {
         GPU_TEST(an_active_set_past_the_budget_is_refused_and_changes_nothing),
         GPU_TEST(a_target_that_a_frame_in_flight_reads_is_not_evicted),
         GPU_TEST(prefetching_uploads_early_and_gives_way_to_active_targets),
+        GPU_TEST(a_prefetch_never_makes_a_later_frame_fail),
+        GPU_TEST(uploads_are_ordered_after_the_frame_before),
         GPU_TEST(a_mesh_can_be_added_while_a_frame_is_in_flight),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);

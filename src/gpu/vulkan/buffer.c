@@ -75,6 +75,17 @@ static void flush_copies(vulkan_copies *copies) {
     }
 }
 
+/* Frames in flight may still be copying an evicted prefetch to the same pages. They also read other
+ * words of these buffers, which validation cannot tell from the ones that are written. */
+static void follow_earlier_frames(const vulkan_copies *copies) {
+    const VkPipelineStageFlags transfer = VK_PIPELINE_STAGE_TRANSFER_BIT;
+    VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_TRANSFER_WRITE_BIT,
+                               VK_ACCESS_TRANSFER_WRITE_BIT};
+    copies->device->CmdPipelineBarrier(copies->commands,
+                                       transfer | VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, transfer, 0,
+                                       1, &barrier, 0, NULL, 0, NULL);
+}
+
 void mien_vulkan_copy(vulkan_copies *copies, const vulkan_buffer *buffer, size_t first,
                       size_t words) {
     if (!buffer->staging.buffer || words == 0) {
@@ -82,10 +93,12 @@ void mien_vulkan_copy(vulkan_copies *copies, const vulkan_buffer *buffer, size_t
     }
     VkBufferCopy region = {first * sizeof(uint32_t), first * sizeof(uint32_t),
                            words * sizeof(uint32_t)};
-    if (buffer != copies->buffer || copies->region_count == VULKAN_COPY_REGIONS) {
+    if (!copies->buffer) {
+        follow_earlier_frames(copies);
+    } else if (buffer != copies->buffer || copies->region_count == VULKAN_COPY_REGIONS) {
         flush_copies(copies);
-        copies->buffer = buffer;
     }
+    copies->buffer = buffer;
     VkBufferCopy *last = copies->region_count ? &copies->regions[copies->region_count - 1] : NULL;
     if (last && last->dstOffset + last->size == region.dstOffset) {
         last->size += region.size;

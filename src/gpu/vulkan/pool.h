@@ -14,8 +14,9 @@ typedef struct vulkan_target {
     uint32_t *pages; /* the pool's page for each of the image's, while it is resident */
     size_t page_count;
     bool resident;
-    uint64_t read_in;   /* the last frame whose commands touch its pages */
-    uint64_t wanted_in; /* the last frame that asked for it, even if that frame failed */
+    bool unread;         /* it was prefetched, and no frame has used it since */
+    uint64_t touched_in; /* the last frame whose commands read or write its pages */
+    uint64_t wanted_in;  /* the last frame that asked for it, even if that frame failed */
     struct vulkan_target *next_wanted;
 } vulkan_target;
 

@@ -1,5 +1,6 @@
-/* Which targets are in the pool. A page is not reused until the last frame that touched it has
- * finished, so the same page of a slab's staging buffer is free whenever it is. */
+/* Which targets are in the pool. A page is not reused until the last frame that reads it has
+ * finished, so the same page of a slab's staging buffer is free whenever it is. A prefetch may lose
+ * its pages while its copy is in flight: no shader reads what that leaves there. */
 #include "gpu/vulkan/pool.h"
 
 #include "base/checked.h"
@@ -21,14 +22,22 @@ void mien_vulkan_pool_want(vulkan_pool *pool, vulkan_target *target) {
     }
 }
 
+static bool is_idle(const vulkan_pool *pool, const vulkan_target *target) {
+    return pool->frame - target->touched_in >= pool->frames_in_flight;
+}
+
+static bool can_evict(const vulkan_pool *pool, const vulkan_target *target) {
+    return target->wanted_in != pool->frame && (target->unread || is_idle(pool, target));
+}
+
 /* Free pages and those that eviction can free, counted no further than `enough`. */
-static size_t count_room(const vulkan_pool *pool, size_t enough) {
+static size_t count_room(const vulkan_pool *pool, size_t enough, bool idle_only) {
     size_t room = pool->free_count;
     VULKAN_EACH (const vulkan_target, target, &pool->resident) {
-        if (room >= enough || pool->frame - target->read_in < pool->frames_in_flight) {
+        if (room >= enough || (idle_only && !is_idle(pool, target))) {
             break;
         }
-        room += target->wanted_in == pool->frame ? 0 : target->page_count;
+        room += can_evict(pool, target) ? target->page_count : 0;
     }
     return room;
 }
@@ -46,7 +55,7 @@ bool mien_vulkan_pool_check(const vulkan_pool *pool, mien_error *error) {
             "the %zu active targets take %" PRIu64 " bytes, but the budget is %" PRIu64, targets,
             pages * VULKAN_PAGE_BYTES, pool->budget_pages * VULKAN_PAGE_BYTES);
     }
-    size_t room = count_room(pool, missing);
+    size_t room = count_room(pool, missing, false);
     return room >= missing ||
            MIEN_FAIL(error, MIEN_ERROR_LIMIT,
                      "the %zu active targets and those of the frames in flight take %" PRIu64
@@ -94,16 +103,26 @@ static void write_target(const vulkan_pool *pool, const vulkan_target *target,
 }
 
 static void touch(vulkan_pool *pool, vulkan_target *target) {
-    target->read_in = pool->frame;
+    target->touched_in = pool->frame;
+    target->unread = target->wanted_in != pool->frame;
     vulkan_list_append(&pool->resident, &target->link);
 }
 
-/* There must be room, and every resident target that this frame wants must have been touched. */
-static void upload(vulkan_pool *pool, vulkan_target *target, vulkan_copies *copies) {
-    while (pool->free_count < target->page_count) {
-        mien_vulkan_pool_release(pool, (vulkan_target *)pool->resident.next);
-        pool->counters.evictions++;
+/* count_room must have found that many. */
+static void make_room(vulkan_pool *pool, size_t pages) {
+    vulkan_link *link = pool->resident.next;
+    while (pool->free_count < pages) {
+        vulkan_target *target = (vulkan_target *)link;
+        link = link->next;
+        if (can_evict(pool, target)) {
+            mien_vulkan_pool_release(pool, target);
+            pool->counters.evictions++;
+        }
     }
+}
+
+static void upload(vulkan_pool *pool, vulkan_target *target, vulkan_copies *copies) {
+    make_room(pool, target->page_count);
     for (size_t i = 0; i < target->page_count; i++) {
         target->pages[i] = pool->free_pages[--pool->free_count];
     }
@@ -129,7 +148,7 @@ void mien_vulkan_pool_load(vulkan_pool *pool, vulkan_copies *copies) {
     }
     for (vulkan_target *target; (target = vulkan_list_first(&pool->prefetches));) {
         vulkan_list_remove(&target->link);
-        if (count_room(pool, target->page_count) >= target->page_count) {
+        if (count_room(pool, target->page_count, true) >= target->page_count) {
             upload(pool, target, copies);
         }
     }
