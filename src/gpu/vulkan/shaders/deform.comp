@@ -94,6 +94,8 @@ void write_instance(uint turn, uint slot_count, Vertex base, Skin skin) {
         if (exists) {
             save_positions(slot);
         }
+        // Other invocations overwrite what this one read, and barrier() orders only the tile.
+        groupMemoryBarrier();
         barrier();
     }
     if (exists) {
