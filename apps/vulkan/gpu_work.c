@@ -78,15 +78,19 @@ bool gpu_buffer_create(const vulkan_gpu *gpu, gpu_buffer *buffer, VkDeviceSize s
                                .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                                         VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
                                         VK_BUFFER_USAGE_TRANSFER_DST_BIT};
-    VkResult result = gpu->vkCreateBuffer(device, &info, NULL, &buffer->handle);
+    VkBuffer handle;
+    VkDeviceMemory allocation = VK_NULL_HANDLE;
+    VkResult result = gpu->vkCreateBuffer(device, &info, NULL, &handle);
     if (result == VK_SUCCESS) {
+        buffer->handle = handle;
         VkMemoryRequirements needs;
         gpu->vkGetBufferMemoryRequirements(device, buffer->handle, &needs);
         VkMemoryAllocateInfo memory = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needs.size,
                                        choose_type(gpu, needs.memoryTypeBits, mapped)};
-        result = gpu->vkAllocateMemory(device, &memory, NULL, &buffer->memory);
+        result = gpu->vkAllocateMemory(device, &memory, NULL, &allocation);
     }
     if (result == VK_SUCCESS) {
+        buffer->memory = allocation;
         result = gpu->vkBindBufferMemory(device, buffer->handle, buffer->memory, 0);
     }
     void *bytes = NULL;

@@ -190,6 +190,29 @@ TEST(a_wrong_call_is_refused_and_changes_no_pose) {
     destroy_parts(&all);
 }
 
+/* Vulkan leaves the outputs of a failed call undefined. */
+static VKAPI_ATTR VkResult VKAPI_CALL fail_and_scribble(VkDevice device,
+                                                        const VkMemoryAllocateInfo *info,
+                                                        const VkAllocationCallbacks *callbacks,
+                                                        VkDeviceMemory *memory) {
+    (void)device;
+    (void)info;
+    (void)callbacks;
+    memset(memory, UNTOUCHED, sizeof(VkDeviceMemory));
+    return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+}
+
+TEST(the_programs_buffer_can_be_destroyed_after_a_failure) {
+    vulkan_gpu full = gpu;
+    full.vkAllocateMemory = fail_and_scribble;
+    gpu_buffer buffer;
+    mien_error error;
+    assert_refused(gpu_buffer_create(&full, &buffer, SIZE, true, &error), error, MIEN_ERROR_MEMORY,
+                   "out of device memory");
+    assert_true(buffer.memory == VK_NULL_HANDLE);
+    gpu_buffer_destroy(&gpu, &buffer);
+}
+
 /* Every other test relies on this. */
 TEST(the_validation_layer_catches_a_missing_barrier) {
     if (!gpu.messenger) {
@@ -215,6 +238,7 @@ int main(void) {
         GPU_TEST(a_missing_or_lesser_device_is_refused),
         GPU_TEST(a_wrong_description_is_refused),
         GPU_TEST(a_wrong_call_is_refused_and_changes_no_pose),
+        GPU_TEST(the_programs_buffer_can_be_destroyed_after_a_failure),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }
