@@ -35,9 +35,18 @@ SPY_ON(vkMapMemory,
         VkMemoryMapFlags flags, void **data),
        (device, memory, offset, size, flags, data))
 
+static void assert_workgroup_fits(const VkSpecializationInfo *constants) {
+    enum { INVOCATIONS = 0, TILE_WORDS = 7 }; /* their ids in interface.glsl */
+    const VkPhysicalDeviceLimits *limits = &spy.properties.limits;
+    const uint32_t *values = constants->pData;
+    assert_in_range(values[INVOCATIONS], 1, limits->maxComputeWorkGroupInvocations);
+    assert_in_range(values[TILE_WORDS] * sizeof(uint32_t), 1, limits->maxComputeSharedMemorySize);
+}
+
 static VKAPI_ATTR VkResult VKAPI_CALL spy_vkCreateComputePipelines(
     VkDevice device, VkPipelineCache cache, uint32_t count, const VkComputePipelineCreateInfo *info,
     const VkAllocationCallbacks *callbacks, VkPipeline *pipelines) {
+    assert_workgroup_fits(info->stage.pSpecializationInfo);
     spy.pipelines++;
     return next_call_fails() ? spy.failure
                              : GPU_CALL(&gpu, vkCreateComputePipelines)(device, cache, count, info,

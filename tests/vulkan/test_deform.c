@@ -63,6 +63,7 @@ TEST(seeded_scenes_match_the_cpu_in_one_dispatch) {
         {{5, 17000, 9, 0, 0, false, NULL}, {2, LAYOUT_PLANES, NO_DIRECTIONS, false}},
         {{10, 100, 20, 8, 4, false, NULL}, {45, LAYOUT_INTERLEAVED, ~3U, false}},
         {{11, 70, 3, 11, 3, true, NULL}, {3, LAYOUT_PLANES, 0, false}},
+        {{12, 45, 300, 10, 4, false, &exact}, {3, LAYOUT_SCATTERED, 0, true}},
         {{6, 130, 33, 7, 4, false, &exact}, {5, LAYOUT_INTERLEAVED, 1 << MIEN_POSITIONS, false}},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
