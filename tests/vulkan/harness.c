@@ -208,6 +208,7 @@ void assert_matches_cpu(const test_crowd *crowd, size_t slot, size_t instance,
 }
 
 void assert_rest_untouched(const test_crowd *crowd, size_t instance_count) {
+    require(crowd->copies[0].bytes, "the copy is not mapped");
     for (size_t i = 0; i < instance_count * OUTPUT_COUNT; i++) {
         mien_output output = read_output(crowd, 0, i / OUTPUT_COUNT, i % OUTPUT_COUNT);
         for (size_t v = 0; output.data && v < output.count; v++) {

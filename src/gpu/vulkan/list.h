@@ -37,8 +37,10 @@ static inline void vulkan_list_append(vulkan_link *list, vulkan_link *link) {
     list->previous = link;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a type cannot be put in them */
 #define VULKAN_EACH(type, item, list)                                                              \
     for (type * (item) = vulkan_list_first(list); (item);                                          \
          (item) = vulkan_list_next(list, &(item)->link))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif
