@@ -63,6 +63,7 @@ typedef struct mien_slots {
     float scales[MIEN_SLOT_COUNT];
     float word_scales[2][MIEN_SLOT_COUNT]; /* for fields of 10 and 11 bits at the top of a word */
     uint32_t targets[MIEN_SLOT_COUNT];
+    uint64_t blocks; /* a bit for each block in which any slot has a row */
     size_t count, width;
     size_t next_target; /* where another pass starts, or 0 if none is needed */
 } mien_slots;

@@ -30,7 +30,7 @@ static const float *sum_span(single_pass *pass, size_t field, size_t block, size
     mien_slots *slots = &pass->slots[field];
     float *sums = pass->sums[field];
     if (!pass->crowded[field]) {
-        if (slots->count == 0) {
+        if (!(slots->blocks >> block % MIEN_TILE & mien_low_bits(count))) {
             return NULL;
         }
         pass->kernel->morph(slots, block, count, sums, false);
@@ -97,7 +97,7 @@ static void run_tile(single_pass *pass, size_t block, size_t end) {
     const mien_plan *plan = pass->plan;
     for (size_t field = 0; field < MIEN_FIELD_COUNT; field++) {
         mien_slots *slots = &pass->slots[field];
-        slots->count = 0;
+        slots->blocks = 0;
         slots->next_target = 0;
         if (mien_plan_morphs(plan, field)) {
             pass->kernel->gather(slots, plan->mesh, field, &pass->active, 0, block);

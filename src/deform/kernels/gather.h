@@ -38,6 +38,7 @@ static SIMD_TARGET void simd_gather(mien_slots *slots, const mien_mesh *mesh, si
     const float *weights = active->weights;
     size_t count = 0;
     size_t next_target = 0;
+    uint64_t blocks = 0;
     uint64_t skipped = mien_low_bits(first_target % 64);
     for (size_t word = first_target / 64; word * 64 < active->count && !next_target;
          word++, skipped = 0) {
@@ -60,6 +61,7 @@ static SIMD_TARGET void simd_gather(mien_slots *slots, const mien_mesh *mesh, si
             }
             MIEN_PREFETCH(row);
             memcpy(slots->masks[count], run->blocks, sizeof run->blocks);
+            blocks |= run->blocks[0] | run->blocks[1] | run->blocks[2] | run->blocks[3];
             slots->rows[count] = row;
             slots->scales[count] = scale;
             slots->word_scales[0][count] = scale * 0x1p-22F;
@@ -67,6 +69,7 @@ static SIMD_TARGET void simd_gather(mien_slots *slots, const mien_mesh *mesh, si
             slots->targets[count++] = (uint32_t)(word * 64 + bit);
         }
     }
+    slots->blocks = blocks;
     slots->count = count;
     slots->next_target = next_target;
     simd_transpose_masks(slots);

@@ -69,7 +69,9 @@ static SIMD_TARGET void simd_morph(mien_slots *slots, size_t block, size_t count
         for (size_t i = 0; i < SIMD_ROW; i++) {
             row[i] = add ? simd_load(sums + i * SIMD_LANES) : simd_splat(0);
         }
-        simd_add_block(slots, reader, block, row);
+        if (slots->blocks >> block % MIEN_TILE & 1) {
+            simd_add_block(slots, reader, block, row);
+        }
         MIEN_UNROLL
         for (size_t i = 0; i < SIMD_ROW; i++) {
             simd_store(sums + i * SIMD_LANES, row[i]);
@@ -91,7 +93,9 @@ static SIMD_TARGET void simd_morph_positions(mien_slots *slots, size_t block, si
         for (size_t i = 0; i < SIMD_ROW; i++) {
             row[i] = simd_splat(0);
         }
-        simd_add_block(slots, reader, block, row);
+        if (slots->blocks >> block % MIEN_TILE & 1) {
+            simd_add_block(slots, reader, block, row);
+        }
         MIEN_UNROLL
         for (size_t i = 0; i < SIMD_PLANE; i++) {
             simd_put_positions(positions, base, i * SIMD_LANES,
