@@ -55,12 +55,19 @@ static SIMD_TARGET void simd_prepare_rigid(simd_rigid *rigid, const float *matri
     }
 }
 
+/* Copied out of the plan, as every vector store would make the compiler read it again. */
+typedef struct simd_skin {
+    const uint32_t *starts;
+    const uint16_t *joints;
+    const float *weights, *matrices;
+} simd_skin;
+
 /* There are at least two rows. */
-SIMD_INLINE void simd_blend_joints(const mien_plan *plan, size_t first, size_t end, size_t lane,
+SIMD_INLINE void simd_blend_joints(simd_skin skin, size_t first, size_t end, size_t lane,
                                    simd_triple columns[4]) {
-    const uint16_t *joints = plan->mesh->skin_joints;
-    const float *weights = plan->mesh->skin_weights + lane;
-    const float *matrices = plan->joints;
+    const uint16_t *joints = skin.joints;
+    const float *weights = skin.weights + lane;
+    const float *matrices = skin.matrices;
     MIEN_UNROLL
     for (size_t i = 0; i < 4; i++) {
         columns[i] =
@@ -131,22 +138,25 @@ SIMD_INLINE void simd_place_blocks(const mien_plan *plan, simd_stage *stage, sim
             sources[attribute] = simd_source_of(plan, stage, attribute);
         }
     }
-    for (size_t i = 0; i < stage->count; i++) {
-        const float *matrix = plan->transform;
+    const simd_skin skin = {plan->mesh->skin_starts, plan->mesh->skin_joints,
+                            plan->mesh->skin_weights, plan->joints};
+    const float *transform = plan->transform;
+    const size_t block = stage->block, count = stage->count;
+    for (size_t i = 0; i < count; i++) {
+        const float *matrix = transform;
         if (!matrix) {
-            const uint32_t *starts = plan->mesh->skin_starts + stage->block + i;
-            size_t first = starts[0];
-            size_t end = starts[1];
+            size_t first = skin.starts[block + i];
+            size_t end = skin.starts[block + i + 1];
             if (end - first > 1) {
                 MIEN_UNROLL
                 for (size_t lane = 0; lane < MIEN_BLOCK; lane += SIMD_LANES) {
                     simd_triple columns[4];
-                    simd_blend_joints(plan, first, end, lane, columns);
+                    simd_blend_joints(skin, first, end, lane, columns);
                     simd_place_lanes(stage, sources, wanted, i, lane, columns, NULL);
                 }
                 continue;
             }
-            matrix = plan->joints + (size_t)plan->mesh->skin_joints[first] * 16;
+            matrix = skin.matrices + (size_t)skin.joints[first] * 16;
         }
         if (matrix != rigid->matrix) {
             simd_prepare_rigid(rigid, matrix);
