@@ -5,16 +5,19 @@
 #include <stdlib.h>
 
 const char *const arkit_names[ARKIT_COUNT] = {
-    "browDownLeft", "browDownRight", "browInnerUp", "browOuterUpLeft", "browOuterUpRight",
-    "cheekPuff", "cheekSquintLeft", "cheekSquintRight", "eyeBlinkLeft", "eyeBlinkRight",
-    "eyeLookDownLeft", "eyeLookDownRight", "eyeLookInLeft", "eyeLookInRight", "eyeLookOutLeft",
-    "eyeLookOutRight", "eyeLookUpLeft", "eyeLookUpRight", "eyeSquintLeft", "eyeSquintRight",
-    "eyeWideLeft", "eyeWideRight", "jawForward", "jawLeft", "jawOpen", "jawRight", "mouthClose",
-    "mouthDimpleLeft", "mouthDimpleRight", "mouthFrownLeft", "mouthFrownRight", "mouthFunnel",
-    "mouthLeft", "mouthLowerDownLeft", "mouthLowerDownRight", "mouthPressLeft", "mouthPressRight",
-    "mouthPucker", "mouthRight", "mouthRollLower", "mouthRollUpper", "mouthShrugLower",
-    "mouthShrugUpper", "mouthSmileLeft", "mouthSmileRight", "mouthStretchLeft", "mouthStretchRight",
-    "mouthUpperUpLeft", "mouthUpperUpRight", "noseSneerLeft", "noseSneerRight", "tongueOut",
+    "browDownLeft",      "browDownRight",      "browInnerUp",         "browOuterUpLeft",
+    "browOuterUpRight",  "cheekPuff",          "cheekSquintLeft",     "cheekSquintRight",
+    "eyeBlinkLeft",      "eyeBlinkRight",      "eyeLookDownLeft",     "eyeLookDownRight",
+    "eyeLookInLeft",     "eyeLookInRight",     "eyeLookOutLeft",      "eyeLookOutRight",
+    "eyeLookUpLeft",     "eyeLookUpRight",     "eyeSquintLeft",       "eyeSquintRight",
+    "eyeWideLeft",       "eyeWideRight",       "jawForward",          "jawLeft",
+    "jawOpen",           "jawRight",           "mouthClose",          "mouthDimpleLeft",
+    "mouthDimpleRight",  "mouthFrownLeft",     "mouthFrownRight",     "mouthFunnel",
+    "mouthLeft",         "mouthLowerDownLeft", "mouthLowerDownRight", "mouthPressLeft",
+    "mouthPressRight",   "mouthPucker",        "mouthRight",          "mouthRollLower",
+    "mouthRollUpper",    "mouthShrugLower",    "mouthShrugUpper",     "mouthSmileLeft",
+    "mouthSmileRight",   "mouthStretchLeft",   "mouthStretchRight",   "mouthUpperUpLeft",
+    "mouthUpperUpRight", "noseSneerLeft",      "noseSneerRight",      "tongueOut",
 };
 
 /* A shape is present if a take's column of that name would drive it, in whatever spelling. */
@@ -46,7 +49,8 @@ static bool check_column(inspection *all, const mien_take_column *column, bool *
     }
     if (column->match == MIEN_MATCH_AMBIGUOUS) {
         return add_finding(all, FINDING_AMBIGUOUS_COLUMN, column->name, "might be %s",
-                           column->channel_count ? channels[column->channels[0]].name : "another's");
+                           column->channel_count ? channels[column->channels[0]].name
+                                                 : "another's");
     }
     for (size_t i = 0; i < column->channel_count; i++) {
         const mien_channel *channel = &channels[column->channels[i]];
@@ -63,9 +67,12 @@ static bool check_column(inspection *all, const mien_take_column *column, bool *
 static bool check_undriven(inspection *all, const bool *driven) {
     const mien_rig *rig = &all->desc->rig;
     bool ok = true;
-    for (size_t s = 0; ok && s < all->shape_count && rig->expression_count + rig->inbetween_count + rig->corrective_count == 0; s++) {
+    for (size_t s = 0; ok && s < all->shape_count &&
+                       rig->expression_count + rig->inbetween_count + rig->corrective_count == 0;
+         s++) {
         const shape *own = &all->shapes[s];
-        ok = driven[s] || add_finding(all, FINDING_UNDRIVEN, target_label(all, own->group, own->target).text, "%s", "");
+        ok = driven[s] || add_finding(all, FINDING_UNDRIVEN,
+                                      target_label(all, own->group, own->target).text, "%s", "");
     }
     return ok;
 }
@@ -80,8 +87,9 @@ bool check_take(inspection *all, const mien_take *take) {
         bound |= match != MIEN_MATCH_NONE && match != MIEN_MATCH_AMBIGUOUS;
         ok = check_column(all, &report->columns[i], driven);
     }
-    ok = ok && (bound ? check_undriven(all, driven)
-                      : add_finding(all, FINDING_TAKE_UNBOUND, mien_take_describe(take)->name, "%s", ""));
+    ok = ok &&
+         (bound ? check_undriven(all, driven)
+                : add_finding(all, FINDING_TAKE_UNBOUND, mien_take_describe(take)->name, "%s", ""));
     free(driven);
     mien_take_report_destroy(report);
     return ok;

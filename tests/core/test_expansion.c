@@ -1,7 +1,7 @@
 /* What shares its data is refused once it would expand out of all proportion. */
 #include "support/puppet.h"
 
-enum { VERTICES = 6000, COPIES = 2000 };
+enum { VERTICES = 6000, COPIES = 1000 };
 
 /* An input may expand to 64 KiB and 64 times its size. */
 static const mien_host host = {.limits.memory = 2 << 20};

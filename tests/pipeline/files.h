@@ -15,7 +15,8 @@ void write_text(const char *path, const char *text);
 void assert_file_holds(const char *path, const char *text);
 
 /* `paths` ends in NULL, and starts with the base. */
-mien_source *load_set(const char *const *paths, mien_obj_set set, const mien_host *host, mien_error *error);
+mien_source *load_set(const char *const *paths, mien_obj_set set, const mien_host *host,
+                      mien_error *error);
 #define PATHS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* Fails unless the floats are within `tolerance` of those that follow. */

@@ -92,8 +92,10 @@ static int wait_for(pid_t child) {
 TEST(a_failure_or_a_kill_leaves_the_old_file_and_no_litter) {
     write_text("out", "old");
     mien_error error;
-    assert_refused(mien_save_with("out", write_half, NULL, &error), error, MIEN_ERROR_DATA, "wrong");
-    assert_refused(mien_save_with("new", write_half, NULL, &error), error, MIEN_ERROR_DATA, "wrong");
+    assert_refused(mien_save_with("out", write_half, NULL, &error), error, MIEN_ERROR_DATA,
+                   "wrong");
+    assert_refused(mien_save_with("new", write_half, NULL, &error), error, MIEN_ERROR_DATA,
+                   "wrong");
     pid_t child = fork();
     if (child == 0) {
         _exit(mien_save_with("out", write_half, &error, &error));
@@ -115,7 +117,8 @@ TEST(a_full_disk_leaves_the_old_file_and_no_litter) {
             (void)signal(SIGXFSZ, SIG_IGN);
             bool refused = setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, 100}) == 0 &&
                            !mien_save_bytes("out", contents, sizes[i], &error) &&
-                           error.status == MIEN_ERROR_FILE && strstr(error.message, "out: cannot be written");
+                           error.status == MIEN_ERROR_FILE &&
+                           strstr(error.message, "out: cannot be written");
             _exit(refused ? 0 : 1);
         }
         assert_int_equal(wait_for(child), 0);
@@ -149,7 +152,8 @@ TEST(paths_that_cannot_be_written_are_refused) {
 
 static bool save_both_formats(const mien_host *host, void *context, mien_error *error) {
     (void)context;
-    mien_source *source = load_set(PATHS("base.obj", "lift.target"), (mien_obj_set){0}, host, error);
+    mien_source *source =
+        load_set(PATHS("base.obj", "lift.target"), (mien_obj_set){0}, host, error);
     bool saved = source && mien_source_save(source, "out.GLB", NULL, error) &&
                  mien_source_save(source, "out.mien", NULL, error);
     mien_source_destroy(source);
@@ -165,14 +169,19 @@ TEST(a_source_is_saved_in_the_format_that_its_name_asks_for) {
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         mien_source *source = mien_source_load(paths[i], NULL, &error);
         assert_ok(source, error);
-        assert_floats(delta_of(mien_source_describe(source)->meshes[0].targets[0].positions, 2, 3), 1e-4F, 0, 0, 1);
+        assert_floats(delta_of(mien_source_describe(source)->meshes[0].targets[0].positions, 2, 3),
+                      1e-4F, 0, 0, 1);
         assert_ok(mien_source_save(source, paths[i], NULL, &error), error);
-        assert_refused(mien_source_save(source, "out.fbx", NULL, &error), error, MIEN_ERROR_ARGUMENT, ".glb");
-        assert_refused(mien_source_save(source, "out", &(mien_save_options){MIEN_FORMAT_MIEN, NULL, true}, &error), error, MIEN_ERROR_ARGUMENT, "compressed");
+        assert_refused(mien_source_save(source, "out.fbx", NULL, &error), error,
+                       MIEN_ERROR_ARGUMENT, ".glb");
+        assert_refused(mien_source_save(source, "out",
+                                        &(mien_save_options){MIEN_FORMAT_MIEN, NULL, true}, &error),
+                       error, MIEN_ERROR_ARGUMENT, "compressed");
         mien_source_destroy(source);
     }
     assert_file_holds("out.GLB", "glTF\2");
-    assert_refused(mien_source_save(NULL, "out.glb", NULL, &error), error, MIEN_ERROR_ARGUMENT, "source");
+    assert_refused(mien_source_save(NULL, "out.glb", NULL, &error), error, MIEN_ERROR_ARGUMENT,
+                   "source");
 }
 
 int main(void) {
