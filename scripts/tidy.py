@@ -22,6 +22,8 @@ HOMES = {
 PLAIN = "cc -Iinclude -Isrc"
 WINDOWS = "x86_64-w64-mingw32-gcc -Iinclude -Isrc"
 
+GCC_ONLY = " -fno-gnu-unique"
+
 Command = dict[str, str]
 
 
@@ -37,11 +39,12 @@ def choose_commands(names: list[str]) -> list[Command]:
         path = ROOT / name
         homes = [HOMES[name]] if name in HOMES else BUILDS
         found = [builds[home][path] for home in homes if path in builds[home]]
-        if not found or name.endswith("_windows.c"):
-            compiler = WINDOWS if name.endswith("_windows.c") else PLAIN
+        for_windows = name.endswith(("_windows.c", "outside/direct3d.c"))
+        if not found or for_windows:
+            compiler = WINDOWS if for_windows else PLAIN
             command = f"{compiler} -c {name}"
             found = [{"directory": str(ROOT), "file": str(path), "command": command}]
-        chosen.append(found[0])
+        chosen.append({**found[0], "command": found[0]["command"].replace(GCC_ONLY, "")})
     return chosen
 
 

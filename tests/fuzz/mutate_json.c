@@ -146,7 +146,9 @@ static size_t mutate_glb(mutator *m, uint8_t *data, size_t size, size_t room) {
     size = text && GLB_HEAD + padded + rest_size <= room ? GLB_HEAD + padded + rest_size : 0;
     if (size) {
         memmove(data + GLB_HEAD + padded, rest, rest_size);
-        memcpy(memset(data + GLB_HEAD, ' ', padded), text, length);
+        for (size_t i = 0; i < padded; i++) {
+            data[GLB_HEAD + i] = i < length ? (uint8_t)text[i] : ' ';
+        }
         head[2] = (uint32_t)size;
         head[3] = (uint32_t)padded;
         memcpy(data, head, GLB_HEAD);
