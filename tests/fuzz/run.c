@@ -17,8 +17,9 @@ void fuzz_assert(bool condition, const char *promise) {
 
 static void check_message(void *user, const char *message) {
     (void)user;
-    char printable[1024];
-    (void)snprintf(printable, sizeof printable, "%s", message);
+    char printable[4096];
+    int length = snprintf(printable, sizeof printable, "%s", message);
+    fuzz_assert((size_t)length < sizeof printable, "a message is short");
     mien_make_printable(printable);
     fuzz_assert(*message && strcmp(printable, message) == 0, "a message is printable text");
 }
