@@ -97,7 +97,6 @@ class Pose(ProgramTest):
         for output in ("out.obj", "out.glb"):
             self.mien("pose", model, "--rig", "rig.json", "-o", output, status=1, says="rig.json")
 
-    @unittest.skipUnless(CORPUS.exists(), "there is no corpus")
     def test_a_corrective_is_not_added_twice(self):
         for name, rule in (("old.json", "product"), ("new.json", "minimum")):
             self.write(name, json.dumps({"correctives": {"c": {rule: ["a", "b"]}}}))
@@ -106,6 +105,7 @@ class Pose(ProgramTest):
             self.mien("pose", "a.mien", "--rig", "old.json", "-o", output, status=1, says="twice")
         self.assert_lifts([1, 0.5, 1], "a.mien", "--rig", "new.json", "--weights", "1,0.5")
 
+    @unittest.skipUnless(CORPUS.exists(), "there is no corpus")
     def test_the_real_take_gives_the_clip_that_was_made_from_it(self):
         for time in ("30", "101.013"):
             take = ["--take", CORPUS / "capture/live-link-face.csv", "--time", time]
