@@ -72,6 +72,8 @@ if [ $# -gt 0 ]; then
     program=$(realpath -e "$1")
     shift
     export PROGRAM_FOLDER="${program%/*}"
+    # Wine kills a process whose Unix side is slow to exit, so `start` relays the Windows status.
     # shellcheck disable=SC2016 # for the inner shell
-    in_root sh -c 'wine "$@"; status=$?; wineserver --kill; exit $status' sh "$program" "$@"
+    in_root sh -c 'wine start /b /wait /unix "$@"; status=$?; wineserver --kill; exit $status' \
+        sh "$program" "$@"
 fi
