@@ -74,6 +74,6 @@ if [ $# -gt 0 ]; then
     export PROGRAM_FOLDER="${program%/*}"
     # Wine kills a process whose Unix side is slow to exit, so `start` relays the Windows status.
     # shellcheck disable=SC2016 # for the inner shell
-    in_root sh -c 'wine start /b /wait /unix "$@"; status=$?; wineserver --kill; exit $status' \
-        sh "$program" "$@"
+    in_root sh -c 'wine start /b /wait /d "Z:$PWD" /unix "$@"
+        status=$?; wineserver --kill; exit $status' sh "$program" "$@"
 fi
