@@ -125,6 +125,8 @@ typedef struct mien_kernel_calls {
     /* Morphs whole blocks straight to tightly packed positions, for the commonest job. */
     void (*morph_positions)(mien_slots *slots, size_t block, size_t count, const float *base,
                             unsigned char *positions);
+    /* The same for normals that no matrix turns. */
+    void (*morph_normals)(mien_slots *slots, const mien_plan *plan, size_t block, size_t count);
     /* Adds the base, skins, normalises and writes. */
     void (*finish)(const mien_plan *plan, size_t block, size_t count, const mien_sums *sums);
 

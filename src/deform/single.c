@@ -17,13 +17,29 @@ typedef struct single_pass {
     bool crowded[MIEN_FIELD_COUNT]; /* the tile has more active targets than slots */
 } single_pass;
 
-bool mien_plan_is_plain(const mien_plan *plan) {
-    bool plain = !plan->joints && !plan->transform &&
-                 plan->sinks[MIEN_POSITIONS].stride == 3 * sizeof(float);
-    for (size_t attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {
-        plain &= (plan->sinks[attribute].data != NULL) == (attribute == MIEN_POSITIONS);
+/* The plan has no matrix, and writes the attributes up to `last`, tightly packed, and no other. */
+static bool is_plain_up_to(const mien_plan *plan, mien_attribute last) {
+    bool plain = !plan->joints && !plan->transform;
+    for (mien_attribute attribute = 0; attribute < MIEN_ATTRIBUTE_COUNT; attribute++) {
+        mien_sink sink = plan->sinks[attribute];
+        plain &= attribute <= last ? sink.data && sink.stride == 3 * sizeof(float) : !sink.data;
     }
     return plain;
+}
+
+bool mien_plan_is_plain(const mien_plan *plan) {
+    return is_plain_up_to(plan, MIEN_POSITIONS);
+}
+
+/* Whether the tile's sums can go from registers straight to the outputs. */
+static bool writes_straight(const single_pass *pass) {
+    const mien_plan *plan = pass->plan;
+    mien_attribute last = plan->sinks[MIEN_NORMALS].data ? MIEN_NORMALS : MIEN_POSITIONS;
+    bool straight = !plan->turned && is_plain_up_to(plan, last);
+    for (size_t field = 0; field <= (size_t)last; field++) {
+        straight &= mien_plan_morphs(plan, field) && !pass->crowded[field];
+    }
+    return straight;
 }
 
 static const float *sum_span(single_pass *pass, size_t field, size_t block, size_t count) {
@@ -107,13 +123,16 @@ static void run_tile(single_pass *pass, size_t block, size_t end) {
     size_t first_whole = mien_size_max(block, mien_count_groups(plan->first, MIEN_BLOCK));
     size_t end_whole = mien_size_min(end, plan->end / MIEN_BLOCK);
     mien_slots *slots = &pass->slots[MIEN_POSITIONS];
-    if (first_whole < end_whole && mien_plan_morphs(plan, MIEN_POSITIONS) &&
-        !pass->crowded[MIEN_POSITIONS] && mien_plan_is_plain(plan)) {
+    if (first_whole < end_whole && writes_straight(pass)) {
         run_spans(pass, block, first_whole);
         pass->kernel->morph_positions(slots, first_whole, end_whole - first_whole,
                                       plan->mesh->base[MIEN_POSITIONS] +
                                           first_whole * MIEN_ROW_VALUES,
                                       mien_sink_at(plan, MIEN_POSITIONS, first_whole * MIEN_BLOCK));
+        if (plan->sinks[MIEN_NORMALS].data) {
+            pass->kernel->morph_normals(&pass->slots[MIEN_NORMALS], plan, first_whole,
+                                        end_whole - first_whole);
+        }
         block = end_whole;
     }
     run_spans(pass, block, end);

@@ -133,6 +133,70 @@ static void interleaved_outputs_get_the_same_bits_and_nothing_else(void **state)
     test_scene_destroy(&scene);
 }
 
+static void assert_alone_gives_the_same_bits(const mien_job *all, bool with_normals) {
+    size_t vertices = all->positions.count;
+    float *buffer = calloc(vertices, 6 * sizeof(float));
+    require(buffer, "%s", "out of memory");
+    mien_job job = {.mesh = all->mesh,
+                    .weights = all->weights,
+                    .weight_count = all->weight_count,
+                    .positions = {buffer, vertices, 0},
+                    .normals = {with_normals ? buffer + 3 * vertices : NULL, vertices, 0},
+                    .kernel = all->kernel};
+    mien_error error;
+    assert_ok(mien_deform_range(&job, 0, vertices / 3, &error) &&
+                  mien_deform_range(&job, vertices / 3, vertices - vertices / 3, &error),
+              error);
+    assert_same_bits(all, &job);
+    free(buffer);
+}
+
+/* Tightly packed and with no matrix, they skip the stages that other jobs go through. */
+static void positions_and_normals_alone_get_the_same_bits(void **state) {
+    for (uint64_t i = 0; i < 3 * COUNT_OF(scenes); i++) {
+        test_scene scene = test_scene_create(scenes[i / 3]);
+        mien_job all = posed_job(&scene, kernel_of(state), i);
+        all.joints = all.transform = NULL;
+        all.joint_count = 0;
+        mien_error error;
+        assert_ok(mien_deform(&all, &error), error);
+        assert_alone_gives_the_same_bits(&all, false);
+        assert_alone_gives_the_same_bits(&all, all.normals.data != NULL);
+        test_scene_destroy(&scene);
+    }
+}
+
+static void a_cancelled_normal_in_a_whole_block_keeps_its_base(void **state) {
+    enum { VERTICES = 48, CANCELLED = 21 };
+    float base[VERTICES][3] = {{0}}, deltas[VERTICES][3] = {{0}}, out[2][VERTICES][3];
+    for (size_t v = 0; v < VERTICES; v++) {
+        base[v][1] = 1;
+        deltas[v][0] = v == CANCELLED ? 0 : 2;
+        deltas[v][1] = -1;
+    }
+    mien_deltas moves = {.data = deltas, .count = VERTICES};
+    mien_mesh_desc desc = {.positions = {base, VERTICES, 0},
+                           .normals = {base, VERTICES, 0},
+                           .targets = &(mien_target){.positions = moves, .normals = moves},
+                           .target_count = 1,
+                           .tolerance = &exact};
+    mien_error error;
+    mien_mesh *mesh = mien_mesh_create(&desc, &error);
+    assert_ok(mesh, error);
+    mien_job job = {.mesh = mesh,
+                    .weights = &(float){1},
+                    .weight_count = 1,
+                    .positions = {out[0], VERTICES, 0},
+                    .normals = {out[1], VERTICES, 0},
+                    .kernel = kernel_of(state)};
+    assert_ok(mien_deform(&job, &error), error);
+    for (size_t v = 0; v < VERTICES; v++) {
+        assert_near(out[1][v][0], v == CANCELLED ? 0 : 1, 0);
+        assert_near(out[1][v][1], v == CANCELLED ? 1 : 0, 0);
+    }
+    mien_mesh_destroy(mesh);
+}
+
 static void a_batch_gives_the_bits_of_its_jobs(void **state) {
     enum { JOBS = 23 };
     mien_kernel kernel = kernel_of(state);
@@ -262,6 +326,8 @@ int main(int count, char **words) {
             cmocka_unit_test_prestate(ranges_and_single_vertices_give_the_same_bits, &kernel),
             cmocka_unit_test_prestate(interleaved_outputs_get_the_same_bits_and_nothing_else,
                                       &kernel),
+            cmocka_unit_test_prestate(positions_and_normals_alone_get_the_same_bits, &kernel),
+            cmocka_unit_test_prestate(a_cancelled_normal_in_a_whole_block_keeps_its_base, &kernel),
             cmocka_unit_test_prestate(a_batch_gives_the_bits_of_its_jobs, &kernel),
             cmocka_unit_test_prestate(a_large_crowd_gives_the_bits_of_its_jobs, &kernel),
             cmocka_unit_test_prestate(directions_survive_degenerate_poses, &kernel),

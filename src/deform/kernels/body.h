@@ -40,6 +40,6 @@ enum {
 
 #include "deform/kernels/finish.h"
 
-static const mien_kernel_calls simd_calls = {simd_gather,          simd_morph,
-                                             simd_morph_positions, simd_finish,
-                                             simd_morph_crowd,     simd_morph_crowd_positions};
+static const mien_kernel_calls simd_calls = {
+    simd_gather, simd_morph,       simd_morph_positions,      simd_morph_normals,
+    simd_finish, simd_morph_crowd, simd_morph_crowd_positions};

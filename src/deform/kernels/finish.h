@@ -51,6 +51,36 @@ SIMD_INLINE void simd_emit_vectors(const mien_plan *plan, simd_stage *stage,
     }
 }
 
+static SIMD_TARGET void simd_morph_normals(mien_slots *slots, const mien_plan *plan, size_t block,
+                                           size_t count) {
+    simd_mask_reader reader = simd_read_masks(slots);
+    const float *base = plan->mesh->base[MIEN_NORMALS] + block * MIEN_ROW_VALUES;
+    unsigned char *triples = mien_sink_at(plan, MIEN_NORMALS, block * MIEN_BLOCK);
+    for (size_t end = block + count; block < end; block++) {
+        simd_triple sums[SIMD_PLANE], normals[SIMD_PLANE];
+        simd_sum_block(slots, reader, block, sums);
+        MIEN_UNROLL
+        for (size_t k = 0; k < SIMD_PLANE; k++) {
+            normals[k] = simd_add_triples(simd_load_planes(base + k * SIMD_LANES), sums[k]);
+        }
+        if (simd_normalize(normals)) {
+            MIEN_UNROLL
+            for (size_t k = 0; k < SIMD_PLANE; k++) {
+                simd_put_triples(triples, k * SIMD_LANES, normals[k]);
+            }
+        } else {
+            float planes[MIEN_ROW_VALUES];
+            MIEN_UNROLL
+            for (size_t k = 0; k < SIMD_PLANE; k++) {
+                simd_store_planes(planes + k * SIMD_LANES, sums[k]);
+            }
+            mien_mend_directions(plan, MIEN_NORMALS, block, planes, triples);
+        }
+        base += MIEN_ROW_VALUES;
+        triples += SIMD_BLOCK_BYTES;
+    }
+}
+
 SIMD_INLINE void simd_stage_texcoords(const mien_plan *plan, simd_stage *stage) {
     const simd_source source = simd_source_of(plan, stage, MIEN_TEXCOORDS);
     for (size_t i = 0; i < stage->count; i++) {

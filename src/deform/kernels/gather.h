@@ -61,7 +61,9 @@ static SIMD_TARGET void simd_gather(mien_slots *slots, const mien_mesh *mesh, si
             }
             MIEN_PREFETCH(row);
             memcpy(slots->masks[count], run->blocks, sizeof run->blocks);
-            blocks |= run->blocks[0] | run->blocks[1] | run->blocks[2] | run->blocks[3];
+            for (size_t form = 0; form < MIEN_ROW_FORM_COUNT; form++) {
+                blocks |= run->blocks[form];
+            }
             slots->rows[count] = row;
             slots->scales[count] = scale;
             slots->word_scales[0][count] = scale * 0x1p-22F;

@@ -54,6 +54,9 @@ SIMD_INLINE void simd_add_rows(mien_slots *slots, simd_mask_reader reader, size_
  * with the base last. That is why the bits do not depend on how the work is split. */
 SIMD_INLINE void simd_add_block(mien_slots *slots, simd_mask_reader reader, size_t block,
                                 simd_float sums[SIMD_ROW]) {
+    if (!(slots->blocks >> block % MIEN_TILE & 1)) {
+        return;
+    }
     simd_add_rows(slots, reader, block, MIEN_ROW_BYTES, sums);
     simd_add_rows(slots, reader, block, MIEN_ROW_WORDS, sums);
     simd_add_rows(slots, reader, block, MIEN_ROW_SHORTS, sums);
@@ -69,13 +72,25 @@ static SIMD_TARGET void simd_morph(mien_slots *slots, size_t block, size_t count
         for (size_t i = 0; i < SIMD_ROW; i++) {
             row[i] = add ? simd_load(sums + i * SIMD_LANES) : simd_splat(0);
         }
-        if (slots->blocks >> block % MIEN_TILE & 1) {
-            simd_add_block(slots, reader, block, row);
-        }
+        simd_add_block(slots, reader, block, row);
         MIEN_UNROLL
         for (size_t i = 0; i < SIMD_ROW; i++) {
             simd_store(sums + i * SIMD_LANES, row[i]);
         }
+    }
+}
+
+SIMD_INLINE void simd_sum_block(mien_slots *slots, simd_mask_reader reader, size_t block,
+                                simd_triple sums[SIMD_PLANE]) {
+    simd_float row[SIMD_ROW];
+    MIEN_UNROLL
+    for (size_t i = 0; i < SIMD_ROW; i++) {
+        row[i] = simd_splat(0);
+    }
+    simd_add_block(slots, reader, block, row);
+    MIEN_UNROLL
+    for (size_t k = 0; k < SIMD_PLANE; k++) {
+        sums[k] = (simd_triple){row[k], row[SIMD_PLANE + k], row[2 * SIMD_PLANE + k]};
     }
 }
 
@@ -88,20 +103,13 @@ static SIMD_TARGET void simd_morph_positions(mien_slots *slots, size_t block, si
                                              const float *base, unsigned char *positions) {
     simd_mask_reader reader = simd_read_masks(slots);
     for (size_t end = block + count; block < end; block++) {
-        simd_float row[SIMD_ROW];
+        simd_triple sums[SIMD_PLANE];
+        simd_sum_block(slots, reader, block, sums);
         MIEN_UNROLL
-        for (size_t i = 0; i < SIMD_ROW; i++) {
-            row[i] = simd_splat(0);
-        }
-        if (slots->blocks >> block % MIEN_TILE & 1) {
-            simd_add_block(slots, reader, block, row);
-        }
-        MIEN_UNROLL
-        for (size_t i = 0; i < SIMD_PLANE; i++) {
-            simd_put_positions(positions, base, i * SIMD_LANES,
-                               (simd_triple){row[i], row[SIMD_PLANE + i], row[2 * SIMD_PLANE + i]});
+        for (size_t k = 0; k < SIMD_PLANE; k++) {
+            simd_put_positions(positions, base, k * SIMD_LANES, sums[k]);
         }
         base += MIEN_ROW_VALUES;
-        positions += sizeof row;
+        positions += SIMD_BLOCK_BYTES;
     }
 }
