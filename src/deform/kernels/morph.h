@@ -54,9 +54,6 @@ SIMD_INLINE void simd_add_rows(mien_slots *slots, simd_mask_reader reader, size_
  * with the base last. That is why the bits do not depend on how the work is split. */
 SIMD_INLINE void simd_add_block(mien_slots *slots, simd_mask_reader reader, size_t block,
                                 simd_float sums[SIMD_ROW]) {
-    if (!(slots->blocks >> block % MIEN_TILE & 1)) {
-        return;
-    }
     simd_add_rows(slots, reader, block, MIEN_ROW_BYTES, sums);
     simd_add_rows(slots, reader, block, MIEN_ROW_WORDS, sums);
     simd_add_rows(slots, reader, block, MIEN_ROW_SHORTS, sums);
@@ -72,7 +69,9 @@ static SIMD_TARGET void simd_morph(mien_slots *slots, size_t block, size_t count
         for (size_t i = 0; i < SIMD_ROW; i++) {
             row[i] = add ? simd_load(sums + i * SIMD_LANES) : simd_splat(0);
         }
-        simd_add_block(slots, reader, block, row);
+        if (slots->blocks >> block % MIEN_TILE & 1) {
+            simd_add_block(slots, reader, block, row);
+        }
         MIEN_UNROLL
         for (size_t i = 0; i < SIMD_ROW; i++) {
             simd_store(sums + i * SIMD_LANES, row[i]);
