@@ -47,6 +47,11 @@ typedef struct mien_run {
     float step;
 } mien_run;
 
+/* Which blocks have a row of any form. */
+static inline uint64_t mien_run_blocks(const mien_run *run) {
+    return run->blocks[0] | run->blocks[1] | run->blocks[2] | run->blocks[3];
+}
+
 /* The bytes that a run's rows take in its tile's first `blocks` blocks. */
 static inline size_t mien_run_bytes(const mien_run *run, size_t blocks) {
     size_t bytes = 0;

@@ -155,7 +155,7 @@ static uint64_t targets_with_rows(const mien_mesh *mesh, const mien_field *field
                           ~mien_low_bits(mien_size_max(first_block, start) - start);
         const mien_run *run = &field->runs[index->first_run];
         for (uint64_t left = index->targets; left; left &= left - 1, run++) {
-            if ((run->blocks[0] | run->blocks[1] | run->blocks[2] | run->blocks[3]) & wanted) {
+            if (mien_run_blocks(run) & wanted) {
                 found |= (uint64_t)1 << mien_lowest_bit(left);
             }
         }

@@ -61,9 +61,7 @@ static SIMD_TARGET void simd_gather(mien_slots *slots, const mien_mesh *mesh, si
             }
             MIEN_PREFETCH(row);
             memcpy(slots->masks[count], run->blocks, sizeof run->blocks);
-            for (size_t form = 0; form < MIEN_ROW_FORM_COUNT; form++) {
-                blocks |= run->blocks[form];
-            }
+            blocks |= mien_run_blocks(run);
             slots->rows[count] = row;
             slots->scales[count] = scale;
             slots->word_scales[0][count] = scale * 0x1p-22F;

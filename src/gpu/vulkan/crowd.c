@@ -3,6 +3,7 @@
 
 #include "base/checked.h"
 #include "base/error.h"
+#include "base/matrix.h"
 
 #include <string.h>
 
@@ -157,23 +158,13 @@ static bool keep_matrix(float *rows, const float *columns) {
     return changed != 0;
 }
 
-static const float identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
-
-static bool is_identity(const float *matrix) {
-    size_t i = 0;
-    while (i < 16 && matrix[i] == identity[i]) {
-        i++;
-    }
-    return i == 16;
-}
-
 static void keep_pose(mien_vulkan_crowd *crowd, size_t index, const mien_job *job) {
     const mien_vulkan_mesh *mesh = crowd->mesh;
     vulkan_instance *instance = &crowd->instances[index];
     size_t targets = mesh->info.target_count, joints = crowd->constants.joint_count;
     bool skinned = job->joints && mesh->joint_count;
     bool changed = keep_weights(crowd->weights + index * targets, targets, job);
-    const float *transform = job->transform ? job->transform : identity;
+    const float *transform = mien_matrix_or_identity(job->transform);
     for (size_t j = 0; j < (skinned ? joints : 1); j++) {
         changed |= keep_matrix(crowd->matrices + (index * joints + j) * VULKAN_MATRIX_FLOATS,
                                skinned ? job->joints + 16 * (size_t)mesh->joints[j] : transform);
@@ -181,7 +172,7 @@ static void keep_pose(mien_vulkan_crowd *crowd, size_t index, const mien_job *jo
     instance->changed |= changed || !instance->posed || skinned != instance->skinned;
     instance->posed = true;
     instance->skinned = skinned;
-    instance->placed = skinned || !is_identity(transform);
+    instance->placed = skinned || !mien_matrix_is_identity(job->transform);
 }
 
 bool mien_vulkan_pose(mien_vulkan_crowd *crowd, size_t first, const mien_job *jobs, size_t count,

@@ -41,29 +41,24 @@ static void warn_of_columns(const mien_take *take, const mien_take_column *colum
 
 static void refuse_unmatched(const mien_take *take, const mien_take_column *columns,
                              mien_error *error) {
-    mien_name_list names = {0};
+    /* An error has less room than a warning. */
+    mien_name_list names = {.enough = sizeof error->message / 4};
     bool ambiguous = false;
     for (size_t i = 0; i < take->info.column_count; i++) {
         ambiguous |= columns[i].match == MIEN_MATCH_AMBIGUOUS;
     }
-    size_t unlisted = 0;
     for (size_t i = 0; i < take->info.column_count; i++) {
-        if (ambiguous && columns[i].match != MIEN_MATCH_AMBIGUOUS) {
-            continue;
-        }
-        /* An error has less room than a warning. */
-        if (names.length < sizeof error->message / 4) {
+        if (!ambiguous || columns[i].match == MIEN_MATCH_AMBIGUOUS) {
             mien_list_name(&names, columns[i].name);
-        } else {
-            unlisted++;
         }
     }
     mien_error_set(error, MIEN_ERROR_DATA, "%s; map the names in a rig file: %s",
                    ambiguous ? "the only columns that match the model's channels are ambiguous"
                              : "no column matches a channel of the model",
                    names.text);
-    if (error && unlisted > 0) {
-        mien_error_set(error, MIEN_ERROR_DATA, "%s and %zu more", error->message, unlisted);
+    if (error && names.count > names.shown) {
+        mien_error_set(error, MIEN_ERROR_DATA, "%s and %zu more", error->message,
+                       names.count - names.shown);
     }
 }
 

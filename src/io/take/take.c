@@ -13,7 +13,8 @@ bool mien_is_angle_column(const char *name) {
 
 void mien_list_name(mien_name_list *list, const char *name) {
     enum { LONGEST_SHOWN = 80 };
-    if (list->length + LONGEST_SHOWN + sizeof ", " <= sizeof list->text) {
+    bool fits = list->length + LONGEST_SHOWN + sizeof ", " <= sizeof list->text;
+    if (fits && (!list->enough || list->length < list->enough)) {
         list->length +=
             (size_t)snprintf(list->text + list->length, sizeof list->text - list->length, "%s%.*s",
                              list->count ? ", " : "", LONGEST_SHOWN, *name ? name : "(no name)");

@@ -27,6 +27,7 @@ bool mien_is_angle_column(const char *name);
 typedef struct mien_name_list {
     char text[1600];
     size_t length, count, shown;
+    size_t enough; /* if not 0, the length at which it shows no more */
 } mien_name_list;
 
 void mien_list_name(mien_name_list *list, const char *name);
