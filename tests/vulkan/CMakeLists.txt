@@ -27,9 +27,6 @@ endforeach()
 if(TARGET mien-cli)
   add_vulkan_test(conformance-vulkan "conformance;vulkan" ${PROJECT_SOURCE_DIR}/tests/conformance.sh
                   ${MIEN_SHARED_DIR} $<TARGET_FILE:mien-cli> gltf corpus --backend vulkan)
-endif()
-
-if(TARGET mien-cli)
   add_test(NAME vulkan-no-device COMMAND mien-cli pose builtin:cube --backend vulkan --json)
   set_tests_properties(vulkan-no-device PROPERTIES LABELS vulkan
                        ENVIRONMENT "VK_ICD_FILENAMES=${CMAKE_CURRENT_BINARY_DIR}/no-driver.json"
@@ -40,6 +37,9 @@ endif()
 set(avatar ${MIEN_SHARED_DIR}/corpus/avatar/avatar.glb)
 if(TARGET mien-bench-gpu AND EXISTS ${avatar})
   add_vulkan_test(vulkan-bench vulkan $<TARGET_FILE:mien-bench-gpu> ${avatar} 1 1)
+elseif(TARGET mien-bench-gpu)
+  add_test(NAME vulkan-bench COMMAND ${CMAKE_COMMAND} -E echo "skipped: there is no ${avatar}")
+  set_tests_properties(vulkan-bench PROPERTIES LABELS vulkan SKIP_REGULAR_EXPRESSION "skipped: ")
 endif()
 
 if(TARGET example-vulkan)
